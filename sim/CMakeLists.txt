@@ -6,17 +6,23 @@ find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Elfutils REQUIRED IMPORTED_TARGET libelf libdw)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")
+# It needs no SystemC, so that the libclang helper can use it too.
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(bytelane_support STATIC ${sources})
+target_include_directories(bytelane_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include)
+target_link_libraries(bytelane_support PUBLIC fmt::fmt)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(FILTER sources EXCLUDE REGEX "^(cli/main\\.cpp|support/|layout/clang/)")
 add_library(bytelane_sim STATIC ${sources})
-target_include_directories(bytelane_sim PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(bytelane_sim
-  PUBLIC bytelane::models fmt::fmt
-  PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::Elfutils)
+  PUBLIC bytelane::models bytelane_support
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::Elfutils)
 
 add_executable(bytelane cli/main.cpp)
-target_compile_definitions(bytelane PRIVATE BYTELANE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(bytelane PRIVATE bytelane_sim CLI11::CLI11)
+target_compile_definitions(bytelane_sim PRIVATE BYTELANE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(bytelane PRIVATE bytelane_sim)
+add_subdirectory(layout/clang)
 
 # The program finds its data at ../share/bytelane from its own folder.
 set(data ${PROJECT_BINARY_DIR}/share/bytelane)

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <sys/mman.h>
+
 #include <array>
-#include <cstdlib>
 #include <memory>
 #include <new>
 #include <type_traits>
@@ -9,24 +10,29 @@
 namespace bytelane {
 
 /// A large table of zeros. Unlike a vector, it costs time and memory only where it is written.
+/// calloc does so only until it has a freed block to clear and use again.
 template <typename T>
 class ZeroedArray {
   static_assert(std::is_trivial_v<T>);
 
  public:
-  explicit ZeroedArray(std::size_t size)
-      : items_(static_cast<T*>(std::calloc(size, sizeof(std::array<T, 1>)))) {
-    if (!items_) throw std::bad_alloc();
+  explicit ZeroedArray(std::size_t size) : items_(nullptr, {size * sizeof(std::array<T, 1>)}) {
+    void* const memory = mmap(nullptr, items_.get_deleter().bytes, PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) throw std::bad_alloc();
+    items_.reset(static_cast<T*>(memory));
   }
 
   T& operator[](std::size_t index) { return items_.get()[index]; }
   const T& operator[](std::size_t index) const { return items_.get()[index]; }
 
  private:
-  struct Free {
-    void operator()(T* items) const { std::free(items); }
+  struct Unmap {
+    std::size_t bytes;
+    void operator()(T* items) const { munmap(items, bytes); }
   };
-  std::unique_ptr<T, Free> items_;
+
+  std::unique_ptr<T, Unmap> items_;
 };
 
 }  // namespace bytelane

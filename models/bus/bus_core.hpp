@@ -14,14 +14,8 @@ class BusCore {
   BusCore(const BusConfig& config, MemoryTiming& timing, SparseStore& store)
       : config_(config), timing_(&timing), store_(&store) {}
 
-  /// A copy whose transactions take their time on `timing`, and move no data.
-  [[nodiscard]] BusCore fork(MemoryTiming& timing) const {
-    BusCore copy = *this;
-    copy.timing_ = &timing;
-    copy.store_ = nullptr;
-    copy.wires_ = nullptr;
-    return copy;
-  }
+  /// Its transactions take their time, and move no data.
+  BusCore(const BusConfig& config, MemoryTiming& timing) : config_(config), timing_(&timing) {}
 
   /// Null goes back to direct calls.
   void use_wires(BusPort* wires) { wires_ = wires; }
@@ -96,7 +90,7 @@ class BusCore {
 
   BusConfig config_;
   MemoryTiming* timing_;
-  SparseStore* store_;
+  SparseStore* store_ = nullptr;
   BusPort* wires_ = nullptr;
 };
 

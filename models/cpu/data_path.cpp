@@ -13,7 +13,7 @@ DataPath::DataPath(const CacheConfig& cache, ClockRatio ratio, const BusCore& bu
 
 DataPath DataPath::fork(MemoryTiming& memory) const {
   DataPath copy = *this;
-  copy.bus = bus.fork(memory);
+  copy.bus = BusCore(bus.config(), memory);
   copy.observers = {};
   copy.line_ = nullptr;
   return copy;

@@ -20,7 +20,8 @@ LoadStoreUnit::LoadStoreUnit(const CpuConfig& cpu, const CacheConfig& cache, Pol
   if (is_interrupt(verdict.action) && route_) route(verdict);
   counters_.misaligned += verdict.misaligned ? 1 : 0;
   counters_.corrupted += verdict.action == Action::rotate ? 1 : 0;
-  if ((verdict.misaligned || verdict.by_program) && !baseline_ && !handled_) start_baseline();
+  if ((verdict.misaligned || verdict.by_program) && !baseline_ && !handled_ && wants_baseline_)
+    start_baseline();
 
   const CpuCycle start = now();
   const DataPath& path = run_.path;

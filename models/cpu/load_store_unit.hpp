@@ -58,6 +58,7 @@ class LoadStoreUnit {
     run_.path.bus.prefetch(pages_.guess(address));
   }
 
+  void do_without_baseline() { wants_baseline_ = false; }
   void add_region(const Region& region);
 
   /// Read and write memory in no time, as the CPU would see it.
@@ -134,6 +135,7 @@ class LoadStoreUnit {
   AlignmentJudge judge_;
   Sequencer run_;
   std::unique_ptr<Baseline> baseline_;
+  bool wants_baseline_ = true;
   AccessCounters counters_;
   std::function<TrapRoute()> route_;
   std::optional<Handled> handled_;

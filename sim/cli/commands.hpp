@@ -29,6 +29,14 @@ struct Options {
   std::vector<std::string> only;
   std::optional<std::string> symbols;
 
+  std::vector<std::string> abis;
+  std::vector<std::string> include_folders;
+  std::vector<std::string> macros;
+  std::string record;
+  std::optional<std::string> pack;
+  std::optional<std::string> base;
+  std::optional<std::string> count;
+
   std::optional<std::string> json;
   std::optional<std::string> csv;
   std::optional<std::string> log;
@@ -38,6 +46,7 @@ struct Options {
 ExitStatus run_command(const Options& options);
 ExitStatus compare_command(const Options& options);
 ExitStatus explain_command(const Options& options);
+ExitStatus layout_command(const Options& options);
 ExitStatus list_command(const Options& options);
 
 }  // namespace bytelane

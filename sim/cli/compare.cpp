@@ -115,7 +115,8 @@ ExitStatus compare_command(const Options& options) {
   const bool failed = report_errors(runs);
   if (!failed ||
       std::ranges::count(runs, Status::ok, [](const Run& run) { return run.result.status; }) > 0) {
-    reports.write([&] { return comparison_text(runs); }, [&] { return comparison_json(runs); });
+    reports.write({.text = [&] { return comparison_text(runs); },
+                   .json = [&] { return comparison_json(runs); }});
   }
   if (failed) return ExitStatus::bad_input;
   const bool program_failed =

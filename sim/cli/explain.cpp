@@ -84,7 +84,8 @@ ExitStatus explain_command(const Options& options) {
   AccessRecorder recorder(run.setup().cpu.byte_order,
                           [&](const AccessRecord& record) { seen.record = record; });
   run.result = simulate_and_record(run.spec, recordings, {.cpu = {&recorder}, .commands = &seen});
-  reports.write([&] { return explanation_text(run, seen); }, [&] { return run_json(run); });
+  reports.write(
+      {.text = [&] { return explanation_text(run, seen); }, .json = [&] { return run_json(run); }});
   return ExitStatus::done;
 }
 

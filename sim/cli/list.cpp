@@ -9,9 +9,9 @@
 namespace bytelane {
 namespace {
 
-enum class Topic : std::uint8_t { machines, policies, memories, scenarios, settings };
+enum class Topic : std::uint8_t { machines, policies, memories, abis, scenarios, settings };
 constexpr auto names(Topic) {
-  return name_list("machines", "policies", "memories", "scenarios", "settings");
+  return name_list("machines", "policies", "memories", "abis", "scenarios", "settings");
 }
 
 constexpr EnumArray<Policy, std::string_view> kPolicyMeanings{
@@ -50,6 +50,9 @@ std::string listing(Topic topic, const Options& options, const std::string& inde
   if (topic == Topic::policies) {
     for (const Policy policy : all_of<Policy>())
       table.add({std::string(name_of(policy)), std::string(kPolicyMeanings[policy])});
+  } else if (topic == Topic::abis) {
+    for (const Abi abi : all_of<Abi>())
+      table.add({std::string(name_of(abi)), std::string(kAbis[abi].description)});
   } else if (topic == Topic::settings) {
     add_settings(table, options);
   } else {
@@ -66,7 +69,8 @@ ExitStatus list_command(const Options& options) {
     return ExitStatus::done;
   }
   std::vector<std::string> sections;
-  for (const Topic topic : {Topic::machines, Topic::policies, Topic::memories, Topic::scenarios}) {
+  for (const Topic topic :
+       {Topic::machines, Topic::policies, Topic::memories, Topic::abis, Topic::scenarios}) {
     sections.push_back(fmt::format("{}\n{}", name_of(topic), listing(topic, options, "  ")));
   }
   sections.emplace_back("'bytelane list settings' shows the keys for --set and --vary.\n");

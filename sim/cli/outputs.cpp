@@ -18,6 +18,7 @@ void check_outputs(const std::vector<std::string>& outputs, std::span<const Run>
   for (const Run& run : runs) {
     inputs.insert(run.scenario->files.begin(), run.scenario->files.end());
     inputs.insert(run.setup().files.begin(), run.setup().files.end());
+    if (run.walk) inputs.insert(run.walk->files.begin(), run.walk->files.end());
   }
   std::set<fs::path> taken;
   std::error_code ignored;
@@ -92,13 +93,15 @@ Reports::Reports(const Options& options, std::span<const Run> runs,
   if (options.csv) csv_.emplace(*options.csv);
 }
 
-void Reports::write(const Writer& text, const Writer& json) {
-  write_whole(json_, json);
-  write_whole(csv_, [&] { return runs_csv(runs_); });
+void Reports::write(const Writers& writers) {
+  write_whole(json_, writers.json);
+  write_whole(
+      csv_, writers.csv ? writers.csv : [&] { return runs_csv(runs_); });
   if (!show_text_) return;
   // A program has standard output to itself.
-  std::ranges::any_of(runs_, is_of_program) ? static_cast<void>(std::fputs(text().c_str(), stderr))
-                                            : print_text(text());
+  std::ranges::any_of(runs_, is_of_program)
+      ? static_cast<void>(std::fputs(writers.text().c_str(), stderr))
+      : print_text(writers.text());
 }
 
 bool report_missed_expectations(std::span<const Run> runs) {

@@ -25,7 +25,12 @@ class Reports {
           std::span<const Recordings> recordings);
 
   using Writer = std::function<std::string()>;
-  void write(const Writer& text, const Writer& json);
+  struct Writers {
+    Writer text;
+    Writer json;
+    Writer csv{};  ///< By default a row for each run.
+  };
+  void write(const Writers& writers);
 
   /// An output on standard output takes its place.
   [[nodiscard]] bool shows_text() const { return show_text_; }

@@ -98,9 +98,14 @@ Run plan(const std::shared_ptr<Scenario>& scenario, const Options& options,
       options.memory ? Setting{"memory", {*options.memory}} : scenario->memory, overrides));
 
   const Engine engine = parse_name<Engine>(options.engine, "engine");
-  const auto workload = [scenario, setup](TraceSink& sink) {
+  const auto walk =
+      setup->walk
+          ? std::make_shared<const Walk>(plan_walk(*setup->walk, setup->cpu, setup->compiler))
+          : nullptr;
+  const auto workload = [scenario, setup, walk](TraceSink& sink) {
     if (scenario->trace) play_trace(*scenario->trace, sink);
     if (setup->pattern) play_pattern(*setup->pattern, setup->cpu, sink);
+    if (walk) play_walk(*walk, sink);
   };
   const bool same_machine =
       !machine || setup->files.front() == locate(Shelf::machines, own_machine);
@@ -109,7 +114,8 @@ Run plan(const std::shared_ptr<Scenario>& scenario, const Options& options,
       .spec = {setup, scenario->policy, options.vcd ? Engine::pin : engine, workload,
                scenario->program},
       .varied = point,
-      .as_written = same_machine && !options.memory && options.settings.empty() && point.empty()};
+      .as_written = same_machine && !options.memory && options.settings.empty() && point.empty(),
+      .walk = walk};
   check_expectation_keys(run);
   return run;
 }

@@ -14,7 +14,7 @@ ExitStatus run_command(const Options& options) {
   Reports reports(options, {&run, 1}, {&recordings, 1});
   if (run.spec.program) run.spec.program->console = own_console(!reports.shows_text());
   run.result = simulate_and_record(run.spec, recordings);
-  reports.write([&] { return run_text(run); }, [&] { return run_json(run); });
+  reports.write({.text = [&] { return run_text(run); }, .json = [&] { return run_json(run); }});
 
   // With no text report, the exit status would otherwise come with no reason.
   if (!reports.shows_text())

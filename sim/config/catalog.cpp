@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/config/toml_file.hpp"
+#include "sim/support/install_prefix.hpp"
 
 namespace bytelane {
 namespace {
@@ -12,11 +13,7 @@ namespace fs = std::filesystem;
 constexpr EnumArray<Shelf, std::string_view> kOneOf{"machine", "memory", "file or scenario"};
 constexpr unsigned kLongestChain = 16;
 
-fs::path directory_of(Shelf shelf) {
-  static const fs::path data =
-      fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share" / "bytelane";
-  return data / name_of(shelf);
-}
+fs::path directory_of(Shelf shelf) { return install_prefix() / "share/bytelane" / name_of(shelf); }
 
 Settings read_chain(Shelf shelf, const fs::path& path, std::vector<fs::path>& files,
                     unsigned depth) {

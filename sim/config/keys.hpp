@@ -18,8 +18,9 @@ struct Key {
 std::span<const Key> machine_keys();
 std::span<const Key> memory_keys();
 std::span<const Key> pattern_keys();
+std::span<const Key> walk_keys();
 
-/// Those of all three tables.
+/// Those of all the tables.
 const std::vector<Key>& all_keys();
 
 /// Refuses the first key that no table knows. `also_known` only feeds the suggestion.

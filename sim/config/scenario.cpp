@@ -45,12 +45,8 @@ std::optional<Trace> take_trace(Settings& settings) {
   Trace trace;
   if (accesses) {
     if (accesses->items.size() != 1) accesses->refuse(R"(write the lines between """ and """)");
-    const std::string& text = accesses->text();
-    const auto line_ends = static_cast<unsigned>(std::ranges::count(text, '\n'));
-    trace = {.name = accesses->file,
-             .text = text,
-             .lines_before = accesses->last_line - 1 -
-                             std::min(line_ends, accesses->last_line - accesses->line)};
+    trace = {
+        .name = accesses->file, .text = accesses->text(), .lines_before = accesses->lines_before()};
   } else if (file) {
     std::error_code ignored;
     if (!fs::exists(file->path(), ignored)) {
@@ -89,9 +85,12 @@ Scenario read_scenario(const fs::path& path) {
   scenario.vary = settings.take_table("vary");
   check_keys(scenario.vary, {});
   check_keys(settings, kScenarioKeys);
-  if (!scenario.trace && settings.find("pattern.kind") == nullptr) {
-    fail("{}: nothing to run; give accesses, a trace, or a [pattern] with a kind",
-         printable(path.string()));
+  const auto has = [&](std::string_view key) { return settings.find(key) != nullptr; };
+  if (!scenario.trace && !has("pattern.kind") && !has("walk.header") && !has("walk.source")) {
+    fail(
+        "{}: nothing to run; give accesses, a trace, a [pattern] with a kind, or a [walk] with a "
+        "header",
+        printable(path.string()));
   }
   scenario.settings = std::move(settings);
   return scenario;
@@ -106,8 +105,11 @@ Scenario load_scenario(const std::string& input) {
   if (!fs::exists(status) || fs::is_directory(status)) {
     return read_scenario(locate(Shelf::scenarios, {"input", {input}}));
   }
-  if (input.ends_with(".c") || input.ends_with(".cpp"))
-    fail("{} is source code; compile it first, as docs/programs.md shows", quote(input));
+  if (input.ends_with(".c") || input.ends_with(".cpp") || input.ends_with(".h"))
+    fail(
+        "{} is source code; compile it first, as docs/programs.md shows, or see its structs with "
+        "'bytelane layout'",
+        quote(input));
   if (is_elf(input)) return bare_program(input);
   return lower_case(input).ends_with(".toml") ? read_scenario(input) : bare_trace(input);
 }

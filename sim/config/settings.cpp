@@ -52,6 +52,11 @@ const std::string& Setting::text() const {
 
 std::string Setting::joined() const { return fmt::to_string(fmt::join(items, ", ")); }
 
+unsigned Setting::lines_before() const {
+  const auto line_ends = static_cast<unsigned>(std::ranges::count(joined(), '\n'));
+  return file.empty() ? 0 : last_line - 1 - std::min(line_ends, last_line - line);
+}
+
 bool Setting::flag() const {
   const std::string word = lower_case(text());
   if (word != "true" && word != "false") refuse(quote(text()) + " is neither true nor false");

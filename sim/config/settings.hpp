@@ -26,6 +26,8 @@ struct Setting {
 
   [[nodiscard]] const std::string& text() const;
   [[nodiscard]] std::string joined() const;
+  /// Of its file, before a text of several lines begins.
+  [[nodiscard]] unsigned lines_before() const;
   [[nodiscard]] bool flag() const;
   /// The setting with a unit such as KiB or M multiplied out.
   [[nodiscard]] Setting in_bytes() const;

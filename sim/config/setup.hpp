@@ -5,6 +5,7 @@
 #include "bytelane/cpu/cpu_config.hpp"
 #include "bytelane/memory/memory_config.hpp"
 #include "sim/config/settings.hpp"
+#include "sim/layout/walk_config.hpp"
 #include "sim/workload/pattern.hpp"
 
 namespace bytelane {
@@ -19,7 +20,9 @@ struct Setup {
   CacheConfig cache;
   BusConfig bus;
   MemoryConfig memory;
+  CompilerConfig compiler;
   std::optional<Pattern> pattern;
+  std::optional<WalkConfig> walk;
 
   // The machine file's own words on its rules, for explanations.
   EnumArray<AccessClass, std::string> rule_notes;
@@ -27,6 +30,8 @@ struct Setup {
 
   Settings settings;                         ///< What all the above was made from.
   std::vector<std::filesystem::path> files;  ///< Where those came from, the machine's first.
+
+  [[nodiscard]] std::uint64_t capacity() const { return memory.chip_bytes() * bus.lanes; }
 };
 
 /// With no `memory`, the machine names it. `overrides` win over both files.

@@ -4,27 +4,17 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <cstring>
-#include <fstream>
+
+#include "sim/support/text_file.hpp"
 
 namespace bytelane {
 namespace {
 
-constexpr std::size_t kMostBytes = std::size_t{16} << 20;
 constexpr std::size_t kMostKeys = 10'000;
 constexpr std::size_t kMostDotsInLine = 1'000;
 
-std::string read_text(const std::filesystem::path& path, const std::string& name) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text;
-  std::array<char, 4096> block{};
-  while (file.read(block.data(), block.size()).gcount() > 0) {
-    text.append(block.data(), static_cast<std::size_t>(file.gcount()));
-    if (text.size() > kMostBytes) fail("{}: larger than 16 MiB; put long inputs in a trace", name);
-  }
-  if (!file.eof()) fail("cannot read {}: {}", name, std::strerror(errno));
-  if (text.find('\0') != std::string::npos) fail("{}: not UTF-8 text; save it as UTF-8", name);
-
+std::string read_source(const std::filesystem::path& path, const std::string& name) {
+  std::string text = read_text(path, name);
   // toml++ recurses once for each part of a dotted key, with no limit of its own.
   std::size_t dots = 0;
   for (const char letter : text) {
@@ -68,7 +58,7 @@ Settings read_toml(const std::filesystem::path& path) {
   const std::string name = printable(path.string());
   std::vector<std::pair<toml::source_position, Setting>> found;
   try {
-    flatten(toml::parse(read_text(path, name)), "", path, found);
+    flatten(toml::parse(read_source(path, name)), "", path, found);
   } catch (const toml::parse_error& error) {
     fail("{}:{}: not valid TOML: {}; lines look like key = \"text\" or key = 4", name,
          error.source().begin.line, printable(error.description()));

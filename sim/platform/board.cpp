@@ -3,15 +3,10 @@
 #include "bytelane/memory/controller/power_up.hpp"
 #include "bytelane/memory/sdram_system.hpp"
 #include "bytelane/memory/sram_system.hpp"
+#include "sim/platform/bare_board.hpp"
 
 namespace bytelane {
 namespace {
-
-BusConfig bus_for(const Setup& setup, Policy policy) {
-  BusConfig bus = setup.bus;
-  bus.per_lane = needs_per_lane_buses(setup.cpu, policy);
-  return bus;
-}
 
 BusCycle first_cycle(const MemoryConfig& memory, Engine engine) {
   const bool shows_power_up =
@@ -33,7 +28,7 @@ Board::Board(const sc_core::sc_module_name& name, const Setup& setup, Policy pol
     : sc_module(name),
       first_engine_(first_engine),
       bus_config_(bus_for(setup, policy)),
-      capacity_(setup.memory.chip_bytes() * setup.bus.lanes),
+      capacity_(setup.capacity()),
       ratio_(setup.cpu.clock_multiple),
       store_(capacity_),
       clock_("clock", setup.memory.clock_ns, ratio_, first_cycle(setup.memory, first_engine)),

@@ -10,34 +10,11 @@
 #include <cstring>
 #include <map>
 
+#include "sim/support/archive.hpp"
 #include "sim/workload/line_reader.hpp"
 
 namespace bytelane {
 namespace {
-
-[[noreturn]] void fail_to(const char* what) {
-  throw std::system_error(errno, std::generic_category(), std::string("cannot ") + what);
-}
-
-std::size_t usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
-/// Passes a result through fwrite or fread.
-template <typename Move>
-bool move_result(RunResult& result, std::FILE* file, Move move) {
-  static_assert(std::is_trivially_copyable_v<Totals> && std::is_trivially_copyable_v<HotSpot>);
-  const auto move_all = [&](auto& items) {
-    std::size_t count = items.size();
-    if (move(&count, sizeof count, 1, file) != 1) return false;
-    items.resize(count);
-    return count == 0 || move(items.data(), sizeof items.front(), count, file) == count;
-  };
-  return move(static_cast<Totals*>(&result), sizeof(Totals), 1, file) == 1 &&
-         move_all(result.hot_spots) && move_all(result.error) && move_all(result.output.out) &&
-         move_all(result.output.err);
-}
 
 RunResult failed(std::string why) {
   RunResult result;
@@ -54,7 +31,7 @@ RunResult failed(std::string why) {
   } catch (const std::exception& error) {
     result = failed(error.what());
   }
-  const bool sent = move_result(result, mailbox, std::fwrite) && std::fflush(mailbox) == 0;
+  const bool sent = archive(result, mailbox, std::fwrite) && std::fflush(mailbox) == 0;
   _exit(sent ? 0 : 1);  // The parent's files and buffers are not ours to close.
 }
 
@@ -65,17 +42,16 @@ RunResult collect(int exit_status, std::FILE* mailbox) {
   }
   RunResult result;
   std::rewind(mailbox);
-  if (exit_status == 0 && move_result(result, mailbox, std::fread)) return result;
+  if (exit_status == 0 && archive(result, mailbox, std::fread)) return result;
   return failed("the simulation could not hand over its result; is /tmp full?");
 }
 
 }  // namespace
 
-ScratchFile::ScratchFile() : file_(std::tmpfile(), std::fclose) {
-  if (!file_) fail_to("make a temporary file");
+std::size_t usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
-
-std::string ScratchFile::path() const { return "/proc/self/fd/" + std::to_string(fileno(get())); }
 
 ScratchFile spool(const std::string& pipe) {
   const int source = pipe == kStandardInput ? dup(STDIN_FILENO) : open(pipe.c_str(), O_RDONLY);

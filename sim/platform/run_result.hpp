@@ -118,6 +118,10 @@ struct RunResult : Totals {
   std::vector<HotSpot> hot_spots;  ///< Costliest first.
   std::string error;               ///< Or the cause of a crash.
   ProgramOutput output;            ///< Kept only in a comparison.
+
+  auto parts() {
+    return std::tie(static_cast<Totals&>(*this), hot_spots, error, output.out, output.err);
+  }
 };
 
 }  // namespace bytelane

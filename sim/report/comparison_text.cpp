@@ -76,6 +76,12 @@ class Comparison {
     return one_setup_ && !work_differs() && finished != runs_.end() ? &*finished : nullptr;
   }
 
+  /// Of the struct that each run walks.
+  [[nodiscard]] bool shows_size() const {
+    return !one_setup_ &&
+           std::ranges::any_of(runs_, [](const Run& run) { return run.walk != nullptr; });
+  }
+
   /// Cycles of different inputs or machines are not alike, so their bars show the ratio.
   [[nodiscard]] double bar_length(const Totals& totals) const {
     return axes_.input || axes_.machine ? totals.ratio().value_or(0)
@@ -85,7 +91,8 @@ class Comparison {
   [[nodiscard]] Table table(std::size_t bar_width) const {
     std::vector<std::string> row;
     for (const Axes::Label& label : axes_.labels(runs_.front())) row.push_back(label.heading);
-    Table table(std::string(row.size(), '<') + ">>>><>>>>>");
+    Table table(std::string(row.size(), '<') + (shows_size() ? ">" : "") + ">>>><>>>>>");
+    if (shows_size()) row.emplace_back("size");
     row.insert(row.end(),
                {"cycles", "transactions", "traps", "ratio", std::string(bar_width, ' ')});
     row.insert(row.end(), kCostHeadings.items.begin(), kCostHeadings.items.end());
@@ -103,6 +110,7 @@ class Comparison {
       row.clear();
       for (const Axes::Label& label : axes_.labels(run)) row.push_back(label.value);
       if (run.result.what_if) row.back() += '*';
+      if (shows_size()) row.push_back(run.walk ? std::to_string(run.walk->stride) : "-");
       add_row(table, row, run.result,
               run.result.sound() ? bar(bar_length(run.result) / longest, bar_width)
                                  : flaw_of(run.result, bar_width));

@@ -9,15 +9,6 @@
 namespace bytelane {
 namespace {
 
-std::string text_cell(const std::string& text) {
-  // A spreadsheet would run such a cell as a formula.
-  std::string safe = (text.find_first_of("=+-@\t\r") == 0 ? "'" : "") + text;
-  if (safe.find_first_of(",;\"\r\n") == std::string::npos) return safe;
-  std::string quoted = "\"";
-  for (const char letter : safe) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
-}
-
 std::vector<Figure> row_of(const Run& run, const Axes& axes) {
   std::vector<Figure> row;
   if (axes.input) row.push_back({"input", run.scenario->name});
@@ -28,21 +19,34 @@ std::vector<Figure> row_of(const Run& run, const Axes& axes) {
 
 }  // namespace
 
+std::string csv_text(const std::string& text) {
+  // A spreadsheet would run such a cell as a formula.
+  std::string safe = (text.find_first_of("=+-@\t\r") == 0 ? "'" : "") + text;
+  if (safe.find_first_of(",;\"\r\n") == std::string::npos) return safe;
+  std::string quoted = "\"";
+  for (const char letter : safe) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
 std::string runs_csv(std::span<const Run> runs) {
   const Axes axes = Axes::of(runs);
-  std::vector<std::string> cells;
-  const Run& widest = *std::ranges::max_element(
-      runs, {}, [](const Run& run) { return run.spec.program.has_value(); });
-  for (const Figure& figure : row_of(widest, axes)) cells.push_back(text_cell(figure.name));
-  std::string csv = fmt::format("{}\n", fmt::join(cells, ","));
-  const std::size_t columns = cells.size();
+  // Programs and walks have figures of their own.
+  std::vector<std::string> columns;
   for (const Run& run : runs) {
-    cells.clear();
+    for (const Figure& figure : row_of(run, axes)) {
+      if (std::ranges::count(columns, figure.name) == 0) columns.push_back(figure.name);
+    }
+  }
+  std::vector<std::string> cells(columns.size());
+  std::ranges::transform(columns, cells.begin(), csv_text);
+  std::string csv = fmt::format("{}\n", fmt::join(cells, ","));
+  for (const Run& run : runs) {
+    std::ranges::fill(cells, "");
     for (const Figure& figure : row_of(run, axes)) {
       const auto* text = std::get_if<std::string>(&figure.value);
-      cells.push_back(text != nullptr ? text_cell(*text) : figure.text());
+      cells[std::ranges::find(columns, figure.name) - columns.begin()] =
+          text != nullptr ? csv_text(*text) : figure.text();
     }
-    cells.resize(columns);
     csv += fmt::format("{}\n", fmt::join(cells, ","));
   }
   return csv;

@@ -74,6 +74,10 @@ std::vector<Figure> figures_of(const Run& run) {
                                     {"dram.refreshes", count(r.memory.refreshes)},
                                     {"dram.energy_nj", rounded(r.energy_nj)},
                                 });
+  if (run.walk) {
+    figures.insert(figures.end(), {{"walk.size", count(run.walk->stride)},
+                                   {"walk.bytes", count(run.walk->stride * run.walk->count)}});
+  }
   if (run.spec.program) {
     const ProgramTotals program = r.program.value_or(ProgramTotals{});
     figures.insert(figures.end(),

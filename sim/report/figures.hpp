@@ -17,7 +17,7 @@ struct Figure {
   [[nodiscard]] std::string text() const;
 };
 
-/// The same names for every run, and then a few more for a program.
+/// The same names for every run, and then a few more for a walk or a program.
 std::vector<Figure> figures_of(const Run& run);
 
 /// The CPU's address pins: one address bus, or one for each lane.

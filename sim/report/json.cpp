@@ -1,16 +1,13 @@
 #include "sim/report/json.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "bytelane/cpu/fault_registers.hpp"
 #include "sim/report/diagnosis.hpp"
 #include "sim/report/figures.hpp"
+#include "sim/report/json_value.hpp"
 #include "sim/report/program_text.hpp"
 
 namespace bytelane {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 std::string hex(std::uint64_t value) { return fmt::format("{:#x}", value); }
 
@@ -83,19 +80,15 @@ Json object_for(const Run& run, const Axes& axes) {
   return json;
 }
 
-std::string text_of(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
 }  // namespace
 
-std::string run_json(const Run& run) { return text_of(object_for(run, {})); }
+std::string run_json(const Run& run) { return json_text(object_for(run, {})); }
 
 std::string comparison_json(std::span<const Run> runs) {
   const Axes axes = Axes::of(runs);
   Json json;
   for (const Run& run : runs) json["runs"].push_back(object_for(run, axes));
-  return text_of(json);
+  return json_text(json);
 }
 
 }  // namespace bytelane

@@ -7,6 +7,8 @@
 namespace bytelane {
 
 Site site_of(const Run& run, Address pc) {
+  if (run.walk && Walk::use_at(pc) < run.walk->uses.size())
+    return {.function = run.walk->uses[Walk::use_at(pc)], .file = {}};
   return run.scenario->symbols ? run.scenario->symbols->site_of(pc) : Site{};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/config/scenario.hpp"
+#include "sim/layout/walk.hpp"
 #include "sim/platform/run_result.hpp"
 
 namespace bytelane {
@@ -12,6 +13,7 @@ struct Run {
   Settings varied{};  ///< The same keys in every run of a comparison.
   /// The scenario's expectations hold only for its own machine and settings.
   bool as_written = false;
+  std::shared_ptr<const Walk> walk{};
   RunResult result{};
 
   [[nodiscard]] const Setup& setup() const { return *spec.setup; }

@@ -29,6 +29,9 @@ std::string summary(const Run& run) {
       ratio     ? fmt::format("{:.2f}x the aligned baseline of {}", *ratio, r.baseline.now().count)
       : r.fault ? "until the fault"
                 : "");
+  if (run.walk)
+    add("bytes", run.walk->stride * run.walk->count,
+        fmt::format("{} of {}", counted(run.walk->count, "struct"), run.walk->stride));
   if (r.program) add("instructions", r.program->instructions, "");
   add("accesses", r.counters.accesses,
       fmt::format("{} misaligned, {}", r.counters.misaligned, counted(r.ledger.traps, "trap")));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <sstream>
+#include <utility>
 
 #include "sim/support/error.hpp"
 
@@ -57,7 +58,14 @@ void Table::add(std::vector<std::string> row) {
   rows_.push_back(std::move(row));
 }
 
-void Table::add_line(std::string_view line) { rows_.push_back({printable(line)}); }
+void Table::add_with_long_end(std::vector<std::string> row) {
+  const std::size_t last = row.size() - 1;
+  const std::string end = std::exchange(row[last], "");
+  add(std::move(row));
+  rows_.back()[last] = printable(end);
+}
+
+void Table::add_line(std::string_view line) { add_with_long_end({std::string(line)}); }
 
 std::size_t Table::width() const {
   std::size_t total = indent_.size();

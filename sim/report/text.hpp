@@ -26,6 +26,8 @@ class Table {
   /// Missing cells are empty.
   void add(std::vector<std::string> row);
 
+  /// Its last cell may run on past its column.
+  void add_with_long_end(std::vector<std::string> row);
   /// A line that pays no heed to the columns.
   void add_line(std::string_view line);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstring>
 #include <numeric>
 #include <vector>
 
@@ -32,11 +33,15 @@ void fail_with(fmt::string_view format, fmt::format_args args) {
   throw UserError(fmt::vformat(format, args));
 }
 
+void fail_to(std::string_view what) { fail("cannot {}: {}", what, std::strerror(errno)); }
+
 void print_error(std::string_view message) {
   std::fputs(fmt::format("bytelane: {}\n", message).c_str(), stderr);
 }
 
 std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; }))
+    return std::string(text);
   const std::string escaped = fmt::format("{:?}", text);
   std::string result;
   for (std::size_t i = 1; i + 1 < escaped.size(); ++i) {

@@ -23,6 +23,9 @@ template <typename... Args>
   fail_with(format, fmt::make_format_args(args...));
 }
 
+/// After a system call that failed.
+[[noreturn]] void fail_to(std::string_view what);
+
 void print_error(std::string_view message);
 
 /// A user's text, made safe for a terminal: control characters and broken UTF-8 are escaped.

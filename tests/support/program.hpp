@@ -57,6 +57,11 @@ class ProgramTest : public testing::Test {
 /// An access's transactions as manuals give them: "3@1 1@4" is 3 bytes at 1, then 1 byte at 4.
 std::string pieces(const Json& access);
 
+/// 0, unless --gtest_shuffle asks for other seeds than the usual ones.
+inline unsigned seed_offset() {
+  return GTEST_FLAG_GET(shuffle) ? 1000 * testing::UnitTest::GetInstance()->random_seed() : 0;
+}
+
 std::vector<std::string> lines_of(const std::string& text);
 
 }  // namespace bytelane::test

@@ -1,0 +1,149 @@
+#include "sim/cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "sim/support/error.hpp"
+#include "sim/support/output_file.hpp"
+
+namespace bytelane {
+namespace {
+
+/// One command's options, as --help shows them.
+class Command {
+ public:
+  Command(CLI::App& app, const char* name, const char* summary, const std::string& examples)
+      : app_(*app.add_subcommand(name, summary)) {
+    app_.footer("Examples:\n" + examples);
+  }
+
+  template <typename T>
+  CLI::Option* add(const char* name, T& target, const char* value, const char* help) {
+    return app_.add_option(name, target, help)->type_name(value)->allow_extra_args(name[0] != '-');
+  }
+  explicit operator bool() const { return app_.parsed(); }
+
+ private:
+  CLI::App& app_;
+};
+
+// clang-format off
+void add_hardware(Command& c, Options& o) {
+  c.add("--machine", o.machines, "NAME|FILE", "Default textbook; a list or 'all' with compare")
+      ->delimiter(',');
+  c.add("--memory", o.memory, "NAME|FILE", "The chips; the machine names the default");
+  c.add("--set", o.settings, "KEY=VALUE", "Any key of 'list settings'");
+}
+
+void add_reports(Command& c, Options& o) {
+  add_hardware(c, o);
+  c.add("--policy", o.policies, "NAME", "For misaligned accesses; a list with compare")
+      ->delimiter(',');
+  c.add("--json", o.json, "FILE", "The figures as JSON; - is standard output");
+  c.add("--csv", o.csv, "FILE", "The figures as CSV");
+}
+
+void add_simulation(Command& c, Options& o) {
+  add_reports(c, o);
+  c.add("--engine", o.engine, "fast|pin", "Never changes a result; a waveform uses pin");
+  c.add("--log", o.log, "FILE", "A line of JSON for each access");
+  c.add("--vcd", o.vcd, "FILE", "A waveform for GTKWave");
+}
+
+void add_inputs(Command& c, Options& o) {
+  add_simulation(c, o);
+  c.add("--max-instructions", o.max_instructions, "N", "End a program after so many");
+  c.add("--only", o.only, "FUNCTION", "Count only the code of these functions")->delimiter(',');
+  c.add("--symbols", o.symbols, "ELF", "The program that a lackey trace is of");
+  c.add("--format", o.format, "NAME", "Of a trace; by default its first record tells");
+  c.add("INPUT", o.arguments, "", "A scenario, a trace (- is standard input) or an ELF program")
+      ->required();
+}
+
+void add_layout(Command& c, Options& o) {
+  c.add("HEADER", o.arguments, "", "C or C++ source; - is standard input")->required();
+  c.add("--abi", o.abis, "NAME", "A list, or 'all'; default the machine's")->delimiter(',');
+  c.add("--struct", o.record, "NAME", "Only this record");
+  c.add("-I", o.include_folders, "FOLDER", "Where included headers are");
+  c.add("-D", o.macros, "NAME[=VALUE]", "Define a macro");
+  c.add("--pack", o.pack, "N", "As MSVC's /Zp and GCC's -fpack-struct");
+  c.add("--base", o.base, "ADDRESS", "Where the array starts; default 0");
+  c.add("--count", o.count, "N", "Structs in the array; default 100");
+  add_reports(c, o);
+}
+// clang-format on
+
+}  // namespace
+
+ExitStatus run_command_line(int argc, char** argv) {
+  Options options;
+  CLI::App app("bytelane: what does this memory access cost on this machine, and why?", "bytelane");
+  app.require_subcommand(0, 1);
+  app.set_version_flag("--version", "bytelane " BYTELANE_VERSION);
+
+  Command run(app, "run", "One simulation",
+              "  bytelane run word-at-1 --vcd word.vcd\n"
+              "  bytelane run my.trace --machine cortex-m4\n"
+              "  bytelane run a.out --policy trap -- its arguments");
+  add_inputs(run, options);
+
+  Command compare(app, "compare", "Inputs under several policies, machines or settings",
+                  "  bytelane compare trap-vs-split\n"
+                  "  bytelane compare my.trace --machine all\n"
+                  "  bytelane compare my.trace --vary bus.lanes=2,4,8 --csv -");
+  add_inputs(compare, options);
+  compare.add("--vary", options.varied, "KEY=A,B,C", "A run for each value; several make a grid");
+
+  Command explain(app, "explain", "One access, step by step",
+                  "  bytelane explain load 0x1 4\n"
+                  "  bytelane explain DSISR=0x5FA1 DAR=0x1002 --machine ppc750");
+  add_simulation(explain, options);
+  explain.add("ACCESS", options.arguments, "", "A line of a trace, or fault registers")->required();
+
+  Command layout(app, "layout", "C struct layouts, and what packing them costs",
+                 "  bytelane layout packet.h --abi all\n"
+                 "  echo 'struct s { char c; int i; };' | bytelane layout -\n"
+                 "  bytelane layout '<netinet/ip.h>' --abi x86-64 --struct iphdr --base 14");
+  add_layout(layout, options);
+
+  Command list(app, "list", "What is built in", "  bytelane list settings --machine ppc750");
+  add_hardware(list, options);
+  list.add("TOPIC", options.arguments, "",
+           "machines, policies, memories, abis, scenarios or settings");
+
+  app.footer(
+      "Examples:\n"
+      "  bytelane explain load 0x1 4\n"
+      "  bytelane compare trap-vs-split\n"
+      "  bytelane run my.trace --policy trap --vcd my.vcd\n"
+      "  bytelane layout packet.h\n"
+      "'bytelane COMMAND --help' shows a command's options.");
+
+  char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
+  options.program_arguments.assign(std::min(dashes + 1, argv + argc), argv + argc);
+  try {
+    app.parse(static_cast<int>(dashes - argv), argv);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text);
+    print_text(text.str());
+    return ExitStatus::done;
+  } catch (const CLI::ParseError& error) {
+    fail("{}; see 'bytelane --help'", printable(error.what()));
+  }
+
+  if (compare) return compare_command(options);
+  if (explain) return explain_command(options);
+  if (options.arguments.size() > 1) {
+    fail("{} is one argument too many{}", quote(options.arguments[1]),
+         run ? "; 'bytelane compare' takes several inputs, and a program's arguments follow --"
+             : "");
+  }
+  if (run) return run_command(options);
+  if (layout) return layout_command(options);
+  if (list) return list_command(options);
+  std::cerr << app.help();
+  return ExitStatus::bad_input;
+}
+
+}  // namespace bytelane

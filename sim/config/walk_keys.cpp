@@ -1,0 +1,65 @@
+#include "sim/config/keys.hpp"
+#include "sim/layout/compile.hpp"
+
+namespace bytelane {
+namespace {
+
+using Word = const std::string&;
+using Value = const Setting&;
+
+WalkConfig& walk(Setup& s, Value v) {
+  if (!s.walk) v.refuse("there is no walk; give walk.header or walk.source in a scenario");
+  return *s.walk;
+}
+
+void set_header(Setup& s, Value v, Word) {
+  const std::string path = v.text().starts_with('<') ? v.text() : v.path().string();
+  s.walk.emplace().header = read_header(path);
+  s.files.emplace_back(path);
+}
+
+void set_source(Setup& s, Value v, Word) {
+  if (s.walk) v.refuse("a walk has a header or source, not both");
+  Header& header = s.walk.emplace().header;
+  header.name = v.file.empty() ? "walk.source" : v.file;
+  header.text =
+      std::string(v.lines_before(), '\n') + v.joined();  // So that messages name the file's lines.
+}
+
+// clang-format off
+constexpr std::array kKeys = std::to_array<Key>({
+    {"compiler.abi", "of its structs: see 'list abis'",
+     [](Setup& s, Value v, Word) { s.compiler.abi = v.choice<Abi>(); }},
+    {"compiler.strict_align", "reads packed fields in aligned pieces only",
+     [](Setup& s, Value v, Word) { s.compiler.strict_align = v.flag(); }},
+    {"walk.header", "the C file that defines the struct to walk", set_header},
+    {"walk.source", "or its text", set_source},
+    {"walk.struct", "its name, if there are several",
+     [](Setup& s, Value v, Word) { walk(s, v).header.wanted = v.text(); }},
+    {"walk.include", "folders, as for -I", [](Setup& s, Value v, Word) {
+       for (Word item : v.items) walk(s, v).header.include_folders.push_back(v.with(item).path());
+     }},
+    {"walk.define", "macros, as for -D",
+     [](Setup& s, Value v, Word) { walk(s, v).header.macros = v.items; }},
+    {"walk.pack", "as --pack",
+     [](Setup& s, Value v, Word) { walk(s, v).header.pack = v.power_of_two(1, kLoosestPack); }},
+    {"walk.count", "structs in the array",
+     [](Setup& s, Value v, Word) { walk(s, v).count = v.number(1, kMostWalked); }},
+    {"walk.base", "the array's address",
+     [](Setup& s, Value v, Word) { walk(s, v).base = v.number(0, kFarthestBase); }},
+    {"walk.layout", "declared, packed or reordered",
+     [](Setup& s, Value v, Word) { walk(s, v).arrangement = v.choice<Arrangement>(); }},
+    {"walk.access", "compiled, or cast for a cast pointer",
+     [](Setup& s, Value v, Word) { walk(s, v).reach = v.choice<Reach>(); }},
+    {"walk.read", "fields read in each struct; default all",
+     [](Setup& s, Value v, Word) { walk(s, v).read = v.items; }},
+    {"walk.write", "fields written after that",
+     [](Setup& s, Value v, Word) { walk(s, v).write = v.items; }},
+});
+// clang-format on
+
+}  // namespace
+
+std::span<const Key> walk_keys() { return kKeys; }
+
+}  // namespace bytelane

@@ -1,0 +1,101 @@
+#include "sim/layout/clang/cursors.hpp"
+
+#include <algorithm>
+
+namespace bytelane {
+
+std::string text_of(CXString string) {
+  const char* const characters = clang_getCString(string);
+  std::string text = characters != nullptr ? characters : "";
+  clang_disposeString(string);
+  return text;
+}
+
+void visit_children(CXCursor parent, std::function<CXChildVisitResult(CXCursor)> visit) {
+  const auto call = [](CXCursor child, CXCursor, CXClientData data) {
+    return (*static_cast<decltype(visit)*>(data))(child);
+  };
+  clang_visitChildren(parent, call, &visit);
+}
+
+std::vector<CXCursor> children_of(CXCursor parent) {
+  std::vector<CXCursor> children;
+  visit_children(parent, [&](CXCursor child) {
+    children.push_back(child);
+    return CXChildVisit_Continue;
+  });
+  return children;
+}
+
+bool has_child(CXCursor parent, CXCursorKind kind) {
+  return std::ranges::count(children_of(parent), kind, &CXCursor::kind) != 0;
+}
+
+std::vector<CXCursor> fields_of(CXCursor record) {
+  std::vector<CXCursor> fields;
+  const auto add = [](CXCursor field, CXClientData data) {
+    static_cast<decltype(fields)*>(data)->push_back(field);
+    return CXVisit_Continue;
+  };
+  clang_Type_visitFields(clang_getCursorType(record), add, &fields);
+  return fields;
+}
+
+std::string tag_of(CXCursor definition) {
+  // A definition is located at its tag, or else at its keyword or brace.
+  const std::string name = name_of(definition);
+  const std::string head = printed(definition, false);
+  return head.find(' ' + name + ' ') == std::string::npos ? "" : name;
+}
+
+CXType element_of(CXType type) {
+  type = clang_getCanonicalType(type);
+  const CXType element = clang_getArrayElementType(type);
+  return element.kind == CXType_Invalid ? type : element_of(element);
+}
+
+std::vector<CXCursor> typedefs_of(CXType type) {
+  std::vector<CXCursor> typedefs;
+  while (type.kind != CXType_Invalid) {
+    if (type.kind == CXType_Typedef) {
+      type =
+          clang_getTypedefDeclUnderlyingType(typedefs.emplace_back(clang_getTypeDeclaration(type)));
+    } else {
+      type = type.kind == CXType_Elaborated ? clang_Type_getNamedType(type)
+                                            : clang_getArrayElementType(type);
+    }
+  }
+  return typedefs;
+}
+
+std::string printed(CXCursor declaration, bool with_attributes) {
+  const CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
+  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
+  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_PolishForDeclaration,
+                                   with_attributes ? 0 : 1);
+  std::string text = text_of(clang_getCursorPrettyPrinted(declaration, policy));
+  clang_PrintingPolicy_dispose(policy);
+  return text;
+}
+
+std::string attributes_of(CXCursor declaration) {
+  if (clang_Cursor_hasAttrs(declaration) == 0) return "";
+  const std::string with = printed(declaration, true);
+  const std::string without = printed(declaration, false);
+  const std::size_t same = std::ranges::mismatch(with, without).in1 - with.begin();
+  // A record's attributes follow its keyword, and a tag may begin as they do.
+  const std::size_t first = is_record(declaration) ? with.find(' ') : same;
+  std::string attributes = with.substr(first, with.size() - without.size());
+  return attributes.starts_with(' ') ? attributes.substr(1) + ' ' : attributes;
+}
+
+std::string_view file_text(CXCursor cursor) {
+  CXFile file = start_of(cursor).file;
+  std::size_t size = 0;
+  if (file == nullptr) return "";
+  const char* const text =
+      clang_getFileContents(clang_Cursor_getTranslationUnit(cursor), file, &size);
+  return {text, size};
+}
+
+}  // namespace bytelane

@@ -1,0 +1,89 @@
+#include "sim/layout/clang/differences.hpp"
+
+#include <algorithm>
+
+#include "sim/layout/clang/regex.hpp"
+#include "sim/layout/clang/unit.hpp"
+
+namespace bytelane {
+namespace {
+
+bool is_aligned(CXCursor declaration) {
+  return clang_Cursor_hasAttrs(declaration) != 0 && has_child(declaration, CXCursor_AlignedAttr);
+}
+
+/// Whether an attribute asks for an alignment that is a plain number below `natural`.
+bool asks_for_less(CXCursor declaration, long long natural) {
+  static const Regex number(R"(\(([0-9]+)\))");
+  if (!is_aligned(declaration)) return false;
+  const std::string attributes = attributes_of(declaration);
+  const auto found = number.find(attributes);
+  return found && std::stoll(std::string(found->substr(1))) < natural;
+}
+
+std::string in_msvc(CXCursor record, CXCursor field, const std::vector<CXCursor>& typedefs) {
+  const CXType type = clang_getCursorType(field);
+  const CXType element = element_of(type);
+  const long long natural = clang_Type_getAlignOf(element);
+  const auto lowers = [&](CXCursor declaration) { return asks_for_less(declaration, natural); };
+  const bool is_nested = element.kind == CXType_Record;
+  // Only under packing does it matter how much of a nested record's alignment was asked for.
+  const bool under_packing = clang_Cursor_hasAttrs(record) != 0;
+  if (lowers(field) || std::ranges::any_of(typedefs, lowers) ||
+      (is_nested ? under_packing && lowers(clang_getTypeDeclaration(element))
+                 : asks_for_less(record, std::min(natural, clang_Type_getAlignOf(
+                                                               clang_getCursorType(record)))))) {
+    return "an align(n) below the natural alignment";
+  }
+  const bool is_array =
+      clang_getArrayElementType(clang_getCanonicalType(type)).kind != CXType_Invalid;
+  return is_array && std::ranges::any_of(typedefs, is_aligned)
+             ? "an array of an over-aligned typedef"
+             : "";
+}
+
+std::string in_gcc(CXCursor record, CXCursor field, unsigned pack) {
+  const CXType element = element_of(clang_getCursorType(field));
+  if (pack != 0 && clang_getFieldDeclBitWidth(field) == 0 && clang_Type_getAlignOf(element) > pack)
+    return "a zero-width bit-field under --pack";
+  if (element.kind == CXType_Enum && is_aligned(clang_getTypeDeclaration(element)))
+    return "an aligned enum";
+  if (element.kind == CXType_Record && clang_isPODType(element) == 0 &&
+      has_child(record, CXCursor_PackedAttr)) {
+    return "a packed member that is not plain old data";
+  }
+  return "";
+}
+
+std::string difference(CXCursor record, CXCursor field, const Header& header) {
+  const CXType type = clang_getCursorType(field);
+  const std::vector<CXCursor> typedefs = typedefs_of(type);
+  if (clang_Cursor_isBitField(field) != 0 &&
+      (is_aligned(field) || std::ranges::any_of(typedefs, is_aligned))) {
+    return "an aligned bit-field";
+  }
+  if (element_of(clang_Type_getValueType(element_of(type))).kind == CXType_Record)
+    return "an _Atomic struct";
+  for (const CXCursor alias : typedefs) {
+    const std::string name = name_of(alias);
+    const bool is_of_library = name.find("int_fast") <= 1 || name == "max_align_t";
+    if (is_of_library && !name.ends_with("64_t") && Unit::is_supplied(start_of(alias))) return name;
+  }
+  return is_msvc(header.abi) ? in_msvc(record, field, typedefs)
+                             : in_gcc(record, field, header.pack);
+}
+
+}  // namespace
+
+std::string compiler_difference(CXCursor record, const Header& header) {
+  for (const CXCursor field : fields_of(record)) {
+    if (const std::string what = difference(record, field, header); !what.empty()) {
+      return "clang, which computes the layouts, differs from " +
+             std::string(is_msvc(header.abi) ? "Visual C++" : "GCC") + " on " + what + " (line " +
+             std::to_string(start_of(field).line) + ')';
+    }
+  }
+  return "";
+}
+
+}  // namespace bytelane

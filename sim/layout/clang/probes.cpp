@@ -1,0 +1,71 @@
+#include "sim/layout/clang/probes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/layout/clang/warnings.hpp"
+
+namespace bytelane {
+namespace {
+
+constexpr std::string_view kPrefix = "bytelane_probe_";
+
+}  // namespace
+
+void Probes::add(CXCursor beside, std::string_view keyword, std::string_view body, unsigned pack,
+                 Take take) {
+  const std::string name = fmt::format("{}{}", kPrefix, takers_.size());
+  takers_.push_back(std::move(take));
+  const std::string definition =
+      fmt::format("\n#pragma pack(push)\n#pragma pack({})\n{}{} {{\n{}}};\n#pragma pack(pop)\n",
+                  pack == 0 ? "" : std::to_string(pack), keyword, name, body);
+  if (unit_.dialect.is_cpp) {
+    const Place end = end_of(beside);
+    if (unit_.text(end.file)[end.offset - 1] == '}')
+      insertions_[end.file][end.offset - 1] += definition;
+    return;
+  }
+  // In C it needs a block of its own, or the enumerators that it defines would clash.
+  CXCursor outermost = beside;
+  while (is_record(clang_getCursorLexicalParent(outermost)))
+    outermost = clang_getCursorLexicalParent(outermost);
+  if (clang_getCursorSemanticParent(outermost).kind == CXCursor_FunctionDecl) {
+    const Place end = end_of(outermost);
+    insertions_[end.file][unit_.text(end.file).find(';', end.offset) + 1] += '{' + definition + '}';
+  } else {
+    insertions_[start_of(unit_.root()).file][header_.text.size()] +=
+        fmt::format("\n\nvoid {}(void) {{{}}}", name, definition);
+  }
+}
+
+void Probes::compile(std::vector<Record>& records) {
+  if (insertions_.empty()) return;
+  std::map<std::string, std::string> edited;
+  for (const auto& [file, insertions] : std::exchange(insertions_, {})) {
+    const std::string_view original = unit_.text(file);
+    std::string& text = edited[text_of(clang_getFileName(file))];
+    std::size_t copied = 0;
+    for (const auto& [offset, insertion] : insertions) {
+      text.append(original.substr(copied, offset - copied)).append(insertion);
+      copied = offset;
+    }
+    text.append(original.substr(copied));
+  }
+
+  const Unit probed(header_, unit_.dialect, std::move(edited));
+  const Warnings warnings(probed, header_);
+  RecordReader reader(records);
+  visit_children(probed.root(), [&](CXCursor cursor) {
+    if (!is_record(cursor)) return CXChildVisit_Recurse;
+    const std::string name = name_of(cursor);
+    if (!name.starts_with(kPrefix)) return CXChildVisit_Recurse;
+    if (clang_isInvalidDeclaration(cursor) == 0 && warnings.in_statement(cursor).empty()) {
+      takers_.at(std::stoul(name.substr(kPrefix.size())))(reader.read(cursor));
+    }
+    return CXChildVisit_Continue;
+  });
+}
+
+}  // namespace bytelane

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "sim/layout/clang/unit.hpp"
+
+namespace bytelane {
+
+/// Works out which declarations the compiler's errors and warnings put in doubt. After either,
+/// clang still gives plausible numbers.
+class Warnings {
+ public:
+  Warnings(const Unit& unit, const Header& header);
+
+  /// An error or a dropped attribute in the statement of a type's declaration. Empty if none.
+  [[nodiscard]] std::string in_statement(CXCursor declaration) const;
+  /// Packing or members that the preprocessor may have lost. Empty if none.
+  [[nodiscard]] std::string around(CXCursor record) const;
+  /// A message for each error on what looks like a definition, where none of `records` stands.
+  [[nodiscard]] std::vector<std::string> lost_definitions(
+      const std::vector<CXCursor>& records) const;
+  /// For a source that gave no record at all. Empty if there is no error.
+  [[nodiscard]] std::string first_error() const;
+
+ private:
+  using Position = std::vector<unsigned>;
+
+  /// Records that start here have no trustworthy layout.
+  struct Stretch {
+    Position from;
+    Position to;
+    std::string why;
+  };
+
+  void sort_in(const Diagnostic& diagnostic);
+  void doubt_packing(const Diagnostic& diagnostic, const std::string& why);
+  [[nodiscard]] std::string_view line_of(const Place& place) const;
+  [[nodiscard]] std::string hint() const;
+
+  const Unit& unit_;
+  const Header& header_;
+  std::multimap<std::pair<CXFile, unsigned>, const Diagnostic*> by_place_;
+  std::vector<Stretch> stretches_;
+  std::vector<const Diagnostic*> missing_headers_;
+};
+
+}  // namespace bytelane

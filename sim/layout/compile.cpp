@@ -1,0 +1,102 @@
+#include "sim/layout/compile.hpp"
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+
+#include "sim/support/archive.hpp"
+#include "sim/support/error.hpp"
+#include "sim/support/install_prefix.hpp"
+#include "sim/support/output_file.hpp"
+#include "sim/support/scratch_file.hpp"
+#include "sim/support/text_file.hpp"
+
+namespace bytelane {
+namespace {
+
+class Helper {
+ public:
+  explicit Helper(Header& header) {
+    if (!archive(header, request_.get(), std::fwrite) ||
+        std::fseek(request_.get(), 0, SEEK_SET) != 0) {
+      fail_to("write a temporary file");
+    }
+    std::string program = install_prefix() / "libexec/bytelane/bytelane-clang";
+    const std::array<char*, 2> arguments{program.data(), nullptr};
+    posix_spawn_file_actions_t streams;
+    posix_spawn_file_actions_init(&streams);
+    posix_spawn_file_actions_adddup2(&streams, fileno(request_.get()), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&streams, fileno(answer_.get()), STDOUT_FILENO);
+    const int error =
+        posix_spawn(&pid_, program.c_str(), &streams, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&streams);
+    if (error == ENOENT) {
+      fail(
+          "struct layouts need libclang, and this bytelane was built without it; install "
+          "libclang-dev and build again");
+    }
+    if (error != 0) fail("cannot start {}: {}", printable(program), std::strerror(error));
+  }
+
+  Layouts answer(const std::string& name) {
+    int status = 0;
+    while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
+    }
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
+      fail(
+          "{}: its layouts take more than {} seconds; pick one record with --struct, or nest less "
+          "deeply",
+          printable(name), kMostLayoutSeconds);
+    }
+    Layouts layouts;
+    std::rewind(answer_.get());
+    if (status == 0 && archive(layouts, answer_.get(), std::fread)) return layouts;
+    fail("{}: libclang gave no answer ({}); it may lack memory, or the source may nest too deeply",
+         printable(name),
+         WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
+                             : fmt::format("status {}", WEXITSTATUS(status)));
+  }
+
+ private:
+  ScratchFile request_;
+  ScratchFile answer_;
+  pid_t pid_ = 0;
+};
+
+}  // namespace
+
+Header read_header(const std::string& path) {
+  Header header;
+  if (path.starts_with('<') && path.ends_with('>')) {
+    header.name = path;
+    header.text = "#include " + path + '\n';
+  } else {
+    header.name = path == kStandardStream ? "standard input" : path;
+    header.text = read_text(path == kStandardStream ? "/dev/stdin" : path, printable(header.name));
+    if (header.name.starts_with('-')) header.name.insert(0, "./");  // Or clang would see an option.
+  }
+  return header;
+}
+
+std::vector<Layouts> compile(Header header, std::span<const Abi> abis) {
+  std::signal(SIGCHLD, SIG_DFL);
+  std::vector<Helper> helpers;
+  for (const Abi abi : abis) {
+    header.abi = abi;
+    helpers.emplace_back(header);
+  }
+  std::vector<Layouts> answers;
+  answers.reserve(helpers.size());
+  for (Helper& helper : helpers) answers.push_back(helper.answer(header.name));
+  return answers;
+}
+
+std::string flaw_message(const Record& record, std::string_view abis) {
+  return printable(fmt::format("{}:{}: {} {} has no layout for {}: {}", record.file, record.line,
+                               record.keyword, record.name, abis, record.flaw));
+}
+
+}  // namespace bytelane

@@ -1,0 +1,30 @@
+#include "sim/platform/bare_board.hpp"
+
+#include "bytelane/memory/sdram_timing.hpp"
+#include "bytelane/memory/sram_system.hpp"
+
+namespace bytelane {
+namespace {
+
+std::unique_ptr<MemoryTiming> make_timing(const MemoryConfig& memory, const BusConfig& bus) {
+  if (memory.kind == MemoryKind::sram) return std::make_unique<SramTiming>(memory.sram, bus);
+  return std::make_unique<SdramTiming>(memory.dram, bus);
+}
+
+}  // namespace
+
+BusConfig bus_for(const Setup& setup, Policy policy) {
+  BusConfig bus = setup.bus;
+  bus.per_lane = needs_per_lane_buses(setup.cpu, policy);
+  return bus;
+}
+
+BareBoard::BareBoard(const Setup& setup, Policy policy)
+    : bus_(bus_for(setup, policy)),
+
+      timing_(make_timing(setup.memory, bus_)),
+      unit(setup.cpu, setup.cache, policy, {bus_, *timing_}, setup.capacity()) {
+  unit.do_without_baseline();
+}
+
+}  // namespace bytelane

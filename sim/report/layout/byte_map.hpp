@@ -1,0 +1,27 @@
+#pragma once
+
+#include "sim/layout/shape.hpp"
+
+namespace bytelane {
+
+/// One bus word of a record, or a run of words that look the same.
+struct MapRow {
+  static constexpr int kOutside = -1;
+  static constexpr int kPadding = -2;
+  static constexpr int kShared = -3;
+
+  std::uint64_t address = 0;
+  std::uint64_t words = 1;
+  std::vector<int>
+      owners;  ///< By lane: a field's place among those `declared`, or one of the above.
+  std::vector<int>
+      crossing{};  ///< The fields that take one more word than their size needs, from here.
+};
+
+std::vector<MapRow> byte_map(const Shape& shape, const Shape& declared, std::uint64_t base,
+                             unsigned lanes);
+
+/// A to Z, a to z, and round again.
+char letter_of(int field);
+
+}  // namespace bytelane

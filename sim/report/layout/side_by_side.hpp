@@ -1,0 +1,17 @@
+#pragma once
+
+#include "sim/layout/study.hpp"
+
+namespace bytelane {
+
+/// ABIs under which a record has the same layout . The first stands for them.
+struct AbiGroup {
+  const Study* study = nullptr;
+  std::string abis;
+};
+std::vector<AbiGroup> group_by_layout(const Studies& studies);
+
+/// A column for each ABI, with a * on what differs from the first.
+std::string side_by_side(const Studies& studies);
+
+}  // namespace bytelane
