@@ -10,18 +10,23 @@ bool copes(const CpuConfig& cpu, AccessClass kind) {
   return cpu.rules[kind].action == Action::split || cpu.rules[kind].action == Action::per_lane;
 }
 
-/// Visits each scalar in a member, with its bit offset, while `visit` returns true.
+/// Visits each scalar in a member, with its bit offset, while any are `left`. False if it has more.
 template <typename Visit>
 bool for_each_scalar(std::span<const Record> records, const Member& member,
-                     std::uint64_t bit_offset, Visit& visit) {
-  if (member.bit_width) return member.name.empty() || visit(member, bit_offset);
-  if (member.element_size == 0) return true;
-  for (std::uint64_t offset = 0; offset < member.size; offset += member.element_size) {
+                     std::uint64_t bit_offset, std::size_t& left, const Visit& visit) {
+  if (member.element_size == 0 || (member.bit_width && member.name.empty())) return true;
+  const std::size_t at_first = left;
+  for (std::uint64_t offset = 0; offset < member.size && (offset == 0 || left != at_first);
+       offset += member.element_size) {
     const std::uint64_t element = bit_offset + 8 * offset;
-    if (!visit(member, element)) return false;
-    if (member.kind != Member::Kind::record) continue;
+    if (member.kind != Member::Kind::record) {
+      if (left == 0) return false;
+      --left;
+      visit(member, element);
+      continue;
+    }
     for (const Member& inner : records[member.record].members) {
-      if (!for_each_scalar(records, inner, element + inner.bit_offset, visit)) return false;
+      if (!for_each_scalar(records, inner, element + inner.bit_offset, left, visit)) return false;
     }
   }
   return true;
@@ -42,17 +47,15 @@ Codegen::Codegen(const CpuConfig& cpu, const CompilerConfig& compiler, Abi abi, 
 
 bool Codegen::add(const Shape& shape, const ShapeField& field, WalkStep like, std::size_t most,
                   std::vector<WalkStep>& steps) const {
-  auto visit = [&](const Member& member, std::uint64_t bit_offset) {
-    if (most-- == 0) return false;
+  const auto visit = [&](const Member& member, std::uint64_t bit_offset) {
     like.offset = bit_offset / 8;
     if (member.bit_width) {
       add_bit_field({&member, bit_offset}, shape.record->align, like, steps);
-    } else if (member.kind != Member::Kind::record) {
+    } else {
       add_scalar(member, shape.record->align, like, steps);
     }
-    return true;
   };
-  return for_each_scalar(shape.records, *field.member, field.bit_offset, visit);
+  return for_each_scalar(shape.records, *field.member, field.bit_offset, most, visit);
 }
 
 void Codegen::add_scalar(const Member& member, unsigned proven, WalkStep step,

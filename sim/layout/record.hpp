@@ -40,7 +40,7 @@ struct Member {
   std::uint64_t element_size = 0;
   unsigned natural_align = 1;  ///< With its own alignment attribute, and before any packing.
   bool has_own_align = false;
-  bool packed = false;  ///< By an attribute, here or on the record.
+  bool packed = false;  ///< To 1, here or with its whole record.
   Kind kind = Kind::integer;
   RecordIndex record = 0;
 

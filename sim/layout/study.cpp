@@ -46,7 +46,7 @@ class Meter {
   return std::move(meter.cost);
 }
 
-BestBase find_best_base(Walk walk, std::size_t fields, const Bench& bench) {
+BestBase find_best_base(Walk walk, unsigned align, std::size_t fields, const Bench& bench) {
   const CpuConfig& cpu = bench.setup->cpu;
   const auto misaligned_at = [&](Address base) {
     return static_cast<unsigned>(std::ranges::count_if(walk.steps, [&](const WalkStep& step) {
@@ -58,12 +58,14 @@ BestBase find_best_base(Walk walk, std::size_t fields, const Bench& bench) {
                 .accesses = static_cast<unsigned>(walk.steps.size())};
   for (const WalkStep& step : walk.steps)
     best.modulus = std::max(best.modulus, cpu.alignment_of(step.kind, step.size));
-  for (Address base = bench.base; base < bench.base + best.modulus; ++base) {
+  for (Address base = round_down(bench.base + align - 1, align); base < bench.base + best.modulus;
+       base += align) {
     if (misaligned_at(base) >= best.misaligned) continue;
     best.misaligned = misaligned_at(base);
     walk.base = base;
   }
   best.offset = offset_in(walk.base, best.modulus);
+  best.stride = walk.stride = round_down(walk.stride + best.modulus - 1, best.modulus);
   if (best.misaligned < best.misaligned_now) best.cost = cost_of(walk, fields, bench);
   return best;
 }
@@ -110,7 +112,7 @@ Study::Study(const Layouts& layouts, RecordIndex index, Abi its_abi, const Bench
                                   ? cost_of(walks[Reach::cast], fields, bench)
                                   : next.costs[Reach::compiled];
     if (arrangement == Arrangement::declared && own.is_packed())
-      best_base = find_best_base(walks[Reach::cast], fields, bench);
+      best_base = find_best_base(walks[Reach::cast], own.align, fields, bench);
   }
 }
 

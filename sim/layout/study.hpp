@@ -13,8 +13,8 @@ struct Bench {
   Address base = 0;
 };
 
-/// Of an array or a nested struct, a study reads this many elements.
-inline constexpr std::size_t kMostStudied = 64;
+/// Of an array or a nested struct, a study reads this many scalars.
+inline constexpr std::size_t kMostStudied = 16;
 
 struct WalkTotals {
   std::uint64_t accesses = 0;
@@ -52,6 +52,7 @@ struct BestBase {
   unsigned misaligned = 0;  ///< Of one struct's accesses through cast pointers.
   unsigned misaligned_now = 0;
   unsigned accesses = 0;
+  std::uint64_t stride = 0;  ///< That keeps each struct of an array there.
   WalkCost cost{};
 };
 

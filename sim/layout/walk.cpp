@@ -75,10 +75,7 @@ Walk plan_walk(const WalkConfig& config, const CpuConfig& cpu, const CompilerCon
   const Layouts& layouts = compiled(header);
 
   const Record& declared = the_record(layouts, header);
-  const bool stays =
-      declared.is_union() && config.arrangement == Arrangement::reordered && !declared.is_packed();
-  const std::optional<RecordIndex> index =
-      declared.arranged[stays ? Arrangement::declared : config.arrangement];
+  const std::optional<RecordIndex> index = declared.arranged[config.arrangement];
   if (!index)
     fail("{} does not compile when it is {}", quote(declared.name), name_of(config.arrangement));
   const Shape shape(layouts.records, *index);
@@ -93,9 +90,12 @@ Walk plan_walk(const WalkConfig& config, const CpuConfig& cpu, const CompilerCon
   for (const Direction direction : all_of<Direction>()) {
     for (const std::string& path : direction == Direction::load ? read : config.write) {
       Member element;
-      if (!codegen.add(shape, follow(shape, path, element),
-                       {.direction = direction, .use = walk.uses.size()}, kMostScalars,
-                       walk.steps)) {
+      const ShapeField field = follow(shape, path, element);
+      if (field.bits() == 0 && !(config.read.empty() && config.write.empty()))
+        fail("{} has no size of its own; name an element, as in {}[0]", quote(path),
+             printable(path));
+      if (!codegen.add(shape, field, {.direction = direction, .use = walk.uses.size()},
+                       kMostScalars, walk.steps)) {
         fail("{} has more than {} elements; name one of them, or walk it with a [pattern]",
              quote(path), kMostScalars);
       }

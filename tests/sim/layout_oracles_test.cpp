@@ -122,7 +122,7 @@ TEST_P(AgainstGcc, RandomDeclarationsAndTheirReorderingsAgree) {
       values += fmt::format("{{.r.{} = -1}},", field("name"));
       bit_fields.emplace_back(field("name"), std::stoi(field("bit_offset")));
     }
-    EXPECT_NE(at("layouts.packed"), "null") << type;
+    EXPECT_LE(std::stoi(at("layouts.packed.size")), std::stoi(at("size"))) << type;
     if (at("reordered_source") == "null") continue;
     source += fmt::format("void pasted{}(void) {{\n{}_Static_assert(sizeof({}) == {}, \"\"); }}\n",
                           i, at("reordered_source"), type, at("layouts.reordered.size"));

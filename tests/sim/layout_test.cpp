@@ -116,6 +116,13 @@ TEST_F(Layout, TakesWholeProgramsSnippetsAndCpp) {
               "std::uint8_t { a }; K k;\n"
               "static int all; char& r; std::array<short, 3> v; void f() { std::cout << 1; } }; }"),
       "16: 0 4 8");
+  EXPECT_EQ(offsets("#include \"msgpack.h\"\n#ifndef S_H\n#define S_H\n#if __GNUC__ >= 5 && "
+                    "!defined __clang__\n#define P __attribute__((packed))\n#endif\n"
+                    "struct P s { char c; int i; };\n#endif",
+                    "--abi rv32,x86-64"),
+            "5: 0 1 | 5: 0 1");
+  EXPECT_EQ(layout("typedef struct { char c; } T __attribute__((aligned(16)));")["records.0.align"],
+            "16");
   write("inc/size.h", "#define N (2 * M)");
   EXPECT_EQ(offsets("\xEF\xBB\xBF#include <size.h>\r\nstruct s { char a[N]; };", "-Iinc -D M=3"),
             "6: 0");
@@ -149,6 +156,18 @@ TEST_F(Layout, ALayoutIsRightOrItIsNotPrinted) {
            {"struct s { char c;\n#pragma pack(1)\nint i; };", "between its braces"},
            {"struct s { char c; int b : 3 __attribute__((aligned(8))); };", "aligned bit-field"},
            {"enum __attribute__((aligned(8))) e { A }; struct s { enum e e; };", "aligned enum"},
+           {"typedef struct __PACKED" + body + " s;", "-D'__PACKED="},
+           {"typedef __PACKED_STRUCT" + body + " s;", "could not be read"},
+           {"int x = oops\nstruct s" + body + ";", "could not be read"},
+           {"#define N 1\n#pragma pack(N)\nstruct s" + body + ";", "expands no macro"},
+           {"PACK_BEGIN\nstruct s" + body + ";\nstruct t" + body + ";", "struct t has no"},
+           {"#include \"cfg.h\"\n#ifdef WIRE\n#pragma pack(1)\n#endif\nstruct s" + body + ";",
+            "'#ifdef WIRE'"},
+           {"#include \"cfg.h\"\n#if BIG\ntypedef long long n;\n#else\ntypedef int "
+            "n;\n#endif\nstruct s { n n; };",
+            "'#if BIG'"},
+           {"#include \"cfg.h\"\n#ifndef LEN\n#define LEN 8\n#endif\nstruct s { char c[LEN]; };",
+            "'#ifndef LEN'"},
            {"struct s { int_fast16_t n; };", "int_fast16_t"}}) {
     EXPECT_THAT(complaint(source), HasSubstr(cause));
   }
@@ -162,9 +181,9 @@ TEST_F(Layout, ALayoutIsRightOrItIsNotPrinted) {
   }
   EXPECT_THAT(complaint("struct s { char c; int : 0; char d; };", "--pack 2"),
               HasSubstr("zero-width"));
-  EXPECT_EQ(offsets("#pragma pack(push, 3)\nstruct s" + body + ";\n#pragma pack(pop)\nstruct t" +
-                    body + ";"),
-            "8: 0 4");
+  EXPECT_EQ(offsets("#pragma pack(push, 3)\nstruct s" + body +
+                    ";\n#pragma pack(pop)\nstruct t { short h; };"),
+            "2: 0");
   write("s.cpp", "struct a { int i; }; struct b : a { char c; }; struct v { virtual void f(); };");
   EXPECT_THAT(shell("bytelane layout s.cpp").err,
               AllOf(HasSubstr("struct b has no"), HasSubstr("struct v has no")));
@@ -182,6 +201,21 @@ TEST_F(Layout, ReorderingKeepsRunsAndAFlexibleArrayValid) {
             "  char a;  // first\n"
             "    char e[N];\n    int g;\n    int h;\n    char rest[];\n};\n");
   EXPECT_EQ(s["records.0.size"] + ' ' + s["records.0.layouts.reordered.size"], "40 32");
+  EXPECT_EQ(
+      layout("typedef struct n { char a; struct { int x; } p, q; char b; } N, *P;")
+          ["records.0.reordered_source"],
+      "typedef struct n {\n    struct { int x; } p, q;\n    char a;\n    char b;\n} N, *P;\n");
+  EXPECT_EQ(layout("class c { char a; public: double d; char b; };")["records.0.reordered_source"],
+            "class c {\npublic:\n    double d;\nprivate:\n    char a;\npublic:\n    char b;\n};\n");
+  EXPECT_EQ(layout("struct s { char a; enum { N = 3 } e; char c; double d[N]; };")
+                ["records.0.layouts.reordered"],
+            "null");
+  EXPECT_EQ(layout("#define N 6\nstruct s { char a; int i; char m[N]; };\n#undef N\n#define N 64")
+                ["records.0.layouts.packed.size"],
+            "11");
+  EXPECT_EQ(layout("#pragma pack(1)\nstruct o { char a; struct { char x; int y; } in; };")
+                ["records.0.layouts.packed.size"],
+            "6");
   // Sorting by alignment would give 24.
   EXPECT_EQ(layout("struct s { char a[7]; int i; _Alignas(8) char x; char y[3]; };")
                 ["records.0.layouts.reordered.size"],
@@ -218,7 +252,7 @@ TEST_F(Layout, APackedStructGetsItsBestBaseFirst) {
       layout("struct __attribute__((packed)) frame { char mac[14]; int a; int b; short c; };");
   EXPECT_EQ(s["records.0.best_base.offset"] + " of " + s["records.0.best_base.modulus"], "2 of 4");
   const std::string text = shell("bytelane layout s.h").out;
-  EXPECT_LT(text.find("wire format"), text.find("If no other code"));
+  EXPECT_THAT(text, testing::ContainsRegex("wire format.*If no other code"));
 }
 
 TEST_F(Layout, AScenarioWalksTheFieldsThatItNames) {

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <set>
 
+#include <fmt/format.h>
 #include "sim/layout/clang/declaration.hpp"
 #include "sim/layout/clang/least_order.hpp"
 #include "sim/layout/clang/probes.hpp"
@@ -17,31 +18,40 @@ using Order = std::vector<std::size_t>;
 /// Finds one record's arrangements in two rounds of probes.
 class Arranger {
  public:
-  Arranger(const Header& header, bool is_cpp, CXCursor cursor, std::vector<Record>& records,
-           RecordIndex index)
+  Arranger(const Header& header, const Definitions& definitions, CXCursor cursor,
+           std::vector<Record>& records, RecordIndex index)
       : header_(header),
-        is_cpp_(is_cpp),
+
         cursor_(cursor),
         records_(records),
         index_(index),
-        declaration_(cursor, record().name, is_cpp),
+        declaration_(cursor, definitions.declared_with(cursor), definitions.unit.dialect.is_cpp),
         declared_order_(record().members.size()),
-        no_pack_(header.pack == 0 ? 0 : kLoosestPack) {
+        unpacking_(header.pack == 0 ? 0 : kLoosestPack) {
     std::iota(declared_order_.begin(), declared_order_.end(), 0);
   }
 
   void pack_and_measure(Probes& probes) {
-    // The attribute would undo what a pragma has done to the structs inside.
-    const bool by_pragma =
-        is_msvc(header_.abi) || (record().is_packed() && !has_child(cursor_, CXCursor_PackedAttr));
-    probes.add(cursor_, declaration_.keyword + (by_pragma ? "" : "__attribute__((packed)) "),
-               declaration_.body(declared_order_), by_pragma ? 1 : 0,
-               [this](RecordIndex packed) { keep(Arrangement::packed, packed); });
+    const auto keep_if_least = [this](RecordIndex probe) {
+      const std::optional<RecordIndex> best = record().arranged[Arrangement::packed];
+      if (best ? records_[probe].size < records_[*best].size
+               : records_[probe].size <= record().size)
+        keep(Arrangement::packed, probe);
+    };
+    const std::string body = declaration_.body(declared_order_);
+    if (!is_msvc(header_.abi))
+      probes.add(cursor_, declaration_.keyword() + "__attribute__((packed)) ", body, 0,
+                 keep_if_least);
+    // The attribute alone would undo a pragma's work on aligned members and on the structs inside.
+    if (is_msvc(header_.abi) || clang_Cursor_hasAttrs(cursor_) != 0)
+      probes.add(cursor_, declaration_.keyword(), body, 1, keep_if_least);
 
     const std::vector<CXCursor> fields = fields_of(cursor_);
     for (const std::size_t i : declared_order_) {
       const Member& member = record().members[i];
-      if (!member.bit_width || i == 0 || !record().members[i - 1].bit_width) {
+      if (declaration_.is_attached(i)) {
+        blocks_.back().size += member.size;
+      } else if (!member.bit_width || i == 0 || !record().members[i - 1].bit_width) {
         blocks_.push_back({member.size, member.natural_align, {}});
       }
       blocks_.back().members.push_back(i);
@@ -55,25 +65,30 @@ class Arranger {
   }
 
   void reorder(Probes& probes) {
-    if (record().is_union() && !record().is_packed()) return;
-    std::optional<std::size_t> last;
+    if (declaration_.has_fixed_order()) return;
+    if (record().is_union()) blocks_ = {{0, 1, declared_order_}};
+    Order last;
     if (!blocks_.empty() && is_open_ended(record().members.back())) {
-      last = declared_order_.back();
+      last = blocks_.back().members;
       blocks_.pop_back();
     }
     std::set<Order> candidates{least_order(blocks_)};
-    if (std::erase_if(blocks_, [&](const Block& block) { return is_run(block); }) != 0) {
+    if (!record().is_union() &&
+        std::erase_if(blocks_, [&](const Block& block) { return is_run(block); }) != 0) {
       // Runs that follow each other can share a unit.
       blocks_.push_back(joined_runs_);
       candidates.insert(least_order(blocks_));
     }
 
-    record().is_packed() ? try_order(declared_order_, probes)
-                         : keep(Arrangement::reordered, index_);
+    if (record().is_packed()) try_order(declared_order_, probes);
+    bool any_other = record().is_packed();
     for (Order order : candidates) {
-      if (last) order.push_back(*last);
-      if (order != declared_order_) try_order(order, probes);
+      order.insert(order.end(), last.begin(), last.end());
+      if (order == declared_order_) continue;
+      try_order(order, probes);
+      any_other = true;
     }
+    if (!any_other) keep(Arrangement::reordered, index_);
   }
 
  private:
@@ -89,8 +104,20 @@ class Arranger {
            is_open_ended(records_[member.record].members.back());
   }
 
-  void keep(Arrangement arrangement, RecordIndex probe) const {
-    record().arranged[arrangement] = probe;
+  /// Unless a macro has changed a name or a bound since the record was declared.
+  bool keep(Arrangement arrangement, RecordIndex probe) const {
+    const auto sizes = [&](const Record& of) {
+      std::multimap<std::string_view, std::uint64_t> by_name;
+      for (const Member& member : of.members) {
+        if (!member.name.empty())
+          by_name.emplace(member.name,
+                          member.size / std::max<std::uint64_t>(member.element_size, 1));
+      }
+      return by_name;
+    };
+    const bool is_same = sizes(records_[probe]) == sizes(record());
+    if (is_same) record().arranged[arrangement] = probe;
+    return is_same;
   }
 
   /// Only the compiler knows an attribute's value, and where a run of bit-fields ends.
@@ -98,7 +125,7 @@ class Arranger {
     const std::string body = declaration_.body(block.members);
     probes.add(cursor_, "struct ",
                is_run(block) ? body + "char bytelane_end;" : "char bytelane_start;" + body,
-               no_pack_, [this, &block](RecordIndex probe) {
+               unpacking_, [this, &block](RecordIndex probe) {
                  block.align = records_[probe].align;
                  if (is_run(block)) {
                    block.size = records_[probe].members.back().bit_offset / 8;
@@ -111,26 +138,29 @@ class Arranger {
   }
 
   void try_order(const Order& order, Probes& probes) {
-    probes.add(cursor_, declaration_.keyword, declaration_.body(order), no_pack_,
+    probes.add(cursor_, declaration_.keyword(), declaration_.body(order), unpacking_,
                [this, order](RecordIndex probe) {
-                 const std::optional<RecordIndex> best = record().arranged[Arrangement::reordered];
-                 if (best && records_[*best].size <= records_[probe].size) return;
-                 keep(Arrangement::reordered, probe);
-                 const std::string text = declaration_.text(order, is_cpp_);
+                 const std::optional<RecordIndex>& best = record().arranged[Arrangement::reordered];
+                 if (!best && !record().is_packed()) keep(Arrangement::reordered, index_);
+                 if ((best && records_[*best].size <= records_[probe].size) ||
+                     !keep(Arrangement::reordered, probe))
+                   return;
+                 const std::string text = declaration_.text(order);
                  record().reordered_source =
-                     no_pack_ == 0 ? text
-                                   : "#pragma pack(push, 16)\n" + text + "#pragma pack(pop)\n";
+                     unpacking_ == 0 ? text
+                                     : fmt::format("#pragma pack(push, {})\n{}#pragma pack(pop)\n",
+                                                   unpacking_, text);
                });
   }
 
   const Header& header_;
-  bool is_cpp_;
+
   CXCursor cursor_;
   std::vector<Record>& records_;
   RecordIndex index_;
   Declaration declaration_;
   Order declared_order_;
-  unsigned no_pack_;  ///< What overrides --pack.
+  unsigned unpacking_;  ///< The pragma that overrides --pack, or 0.
   std::vector<Block> blocks_;
   Block joined_runs_;
 };
@@ -141,8 +171,8 @@ void add_arrangements(const Header& header, const Definitions& definitions, Layo
   std::deque<Arranger> arrangers;
   for (std::size_t i = 0; i < layouts.listed.size(); ++i) {
     if (!layouts.records[layouts.listed[i]].flaw.empty()) continue;
-    arrangers.emplace_back(header, definitions.unit.dialect.is_cpp, definitions.listed()[i],
-                           layouts.records, layouts.listed[i]);
+    arrangers.emplace_back(header, definitions, definitions.listed()[i], layouts.records,
+                           layouts.listed[i]);
   }
   Probes probes(header, definitions.unit);
   for (Arranger& arranger : arrangers) arranger.pack_and_measure(probes);

@@ -68,14 +68,29 @@ std::vector<CXCursor> typedefs_of(CXType type) {
   return typedefs;
 }
 
-std::string printed(CXCursor declaration, bool with_attributes) {
-  const CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
-  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
-  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_PolishForDeclaration,
-                                   with_attributes ? 0 : 1);
+namespace {
+
+std::string print_with(CXCursor declaration,
+                       std::initializer_list<CXPrintingPolicyProperty> properties) {
+  CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
+  for (const CXPrintingPolicyProperty property : properties)
+    clang_PrintingPolicy_setProperty(policy, property, 1);
   std::string text = text_of(clang_getCursorPrettyPrinted(declaration, policy));
   clang_PrintingPolicy_dispose(policy);
   return text;
+}
+
+}  // namespace
+
+std::string printed(CXCursor declaration, bool with_attributes) {
+  return with_attributes ? print_with(declaration, {CXPrintingPolicy_TerseOutput})
+                         : print_with(declaration, {CXPrintingPolicy_TerseOutput,
+                                                    CXPrintingPolicy_PolishForDeclaration});
+}
+
+std::string declarator_of(CXCursor declaration) {
+  return print_with(declaration,
+                    {CXPrintingPolicy_SuppressSpecifiers, CXPrintingPolicy_SuppressInitializers});
 }
 
 std::string attributes_of(CXCursor declaration) {
@@ -96,6 +111,11 @@ std::string_view file_text(CXCursor cursor) {
   const char* const text =
       clang_getFileContents(clang_Cursor_getTranslationUnit(cursor), file, &size);
   return {text, size};
+}
+
+std::string_view source_of(CXCursor cursor) {
+  const unsigned start = start_of(cursor).offset;
+  return file_text(cursor).substr(start, end_of(cursor).offset - start);
 }
 
 }  // namespace bytelane

@@ -35,6 +35,8 @@ std::vector<CXCursor> typedefs_of(CXType type);
 
 /// With its macros expanded, and with no body.
 std::string printed(CXCursor declaration, bool with_attributes);
+/// Its name with its stars and bounds.
+std::string declarator_of(CXCursor declaration);
 /// Those that are written on the declaration.
 std::string attributes_of(CXCursor declaration);
 
@@ -59,6 +61,8 @@ inline Place end_of(CXCursor cursor) {
 
 /// The whole text of the file that holds the cursor.
 std::string_view file_text(CXCursor cursor);
+/// Its own part of that.
+std::string_view source_of(CXCursor cursor);
 
 struct SameCursor {
   std::size_t operator()(CXCursor cursor) const { return clang_hashCursor(cursor); }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/layout/clang/directives.hpp"
 #include "sim/layout/clang/regex.hpp"
 
 namespace bytelane {
@@ -26,85 +27,139 @@ std::string_view comment_after(std::string_view rest) {
              : "";
 }
 
-/// The field's statement as the user wrote it, with its macros and its comment. Empty if the
-/// statement declares more than this field, or comes from a macro.
-std::string as_written(CXCursor record, std::span<const CXCursor> fields, std::size_t index) {
-  const CXCursor field = fields[index];
+bool defines_type(CXCursor part) {
+  return (is_record(part) || part.kind == CXCursor_EnumDecl) && clang_isCursorDefinition(part) != 0;
+}
+
+/// The statement of these fields as the user wrote it, with its macros and its comment. Empty if it
+/// has other fields, comes from a macro, defines a tag or packs.
+std::string as_written(CXCursor record, std::span<const CXCursor> fields, std::size_t first,
+                       std::size_t last) {
   const std::string_view text = file_text(record);
-  const Place start = start_of(field);
-  std::size_t first = start.offset;
-  std::size_t last = end_of(field).offset;
+  const Place start = start_of(fields[first]);
+  std::size_t end = end_of(fields[last]).offset;
   // An anonymous member's extent is only its keyword.
-  if (const CXCursor type = clang_getTypeDeclaration(clang_getCursorType(field));
+  if (const CXCursor type = clang_getTypeDeclaration(clang_getCursorType(fields[last]));
       clang_Cursor_isAnonymousRecordDecl(type) != 0) {
-    last = end_of(type).offset;
+    end = end_of(type).offset;
   }
-  for (const CXCursor part : children_of(field)) {
-    const bool defines_tag =
-        (is_record(part) || part.kind == CXCursor_EnumDecl) && !tag_of(part).empty();
-    if (defines_tag || part.kind == CXCursor_PackedAttr) return "";
-    if (clang_isAttribute(part.kind) != 0)
-      first = std::min<std::size_t>(first, start_of(part).offset);
+  for (const CXCursor part : children_of(fields[first])) {
+    if ((defines_type(part) && !tag_of(part).empty()) || part.kind == CXCursor_PackedAttr)
+      return "";
+    if (clang_isAttribute(part.kind) != 0 && start_of(part).offset < start.offset) return "";
   }
-  last = text.find(';', last);
-  const bool is_alone = (index == 0 || end_of(fields[index - 1]).offset <= first) &&
-                        (index + 1 == fields.size() || last < start_of(fields[index + 1]).offset);
-  const bool is_inside = start.file == start_of(record).file && start_of(record).offset < first &&
-                         last < end_of(record).offset;
-  // An attribute's extent leaves out the __attribute__(( or __declspec( before it.
-  if (!is_alone || !is_inside || first != start.offset) return "";
-  const std::string_view comment = comment_after(text.substr(last + 1));
-  std::string statement = fmt::format("{};{}{}", text.substr(first, last - first),
+  end = text.find(';', end);
+  const bool is_alone = (first == 0 || end_of(fields[first - 1]).offset <= start.offset) &&
+                        (last + 1 == fields.size() || end < start_of(fields[last + 1]).offset);
+  const bool is_inside = start.file == start_of(record).file &&
+                         start_of(record).offset < start.offset && end < end_of(record).offset;
+  if (!is_alone || !is_inside) return "";
+  const std::string_view comment = comment_after(text.substr(end + 1));
+  std::string statement = fmt::format("{};{}{}", text.substr(start.offset, end - start.offset),
                                       comment.empty() ? "" : "  ", comment);
   std::erase(statement, '\r');
   return statement;
 }
 
+/// The type with no tag that a field's statement defines, if any.
+std::optional<CXCursor> own_type_of(CXCursor field) {
+  for (const CXCursor part : children_of(field)) {
+    if (defines_type(part) && tag_of(part).empty()) return part;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
-Declaration::Declaration(CXCursor record, const std::string& name, bool is_cpp)
-    : keyword((record.kind == CXCursor_UnionDecl ? "union " : "struct ") +
-              attributes_but_packed(record)),
-      tag(tag_of(record)),
-      typedef_name(tag.empty() && name != "(unnamed)" ? name : "") {
-  const std::vector<CXCursor> fields = fields_of(record);
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    std::string text = as_written(record, fields, i);
-    members.push_back(text.empty()
-                          ? attributes_but_packed(fields[i]) + printed(fields[i], false) + ';'
-                          : std::move(text));
-  }
+Declaration::Declaration(CXCursor record, std::span<const CXCursor> declared, bool is_cpp)
+    : kind_(record.kind), attributes_(attributes_but_packed(record)), tag_(tag_of(record)) {
+  add_members(record);
+  bool has_more = false;
   for (const CXCursor part : children_of(record)) {
-    const bool is_type = is_record(part) || part.kind == CXCursor_EnumDecl;
-    if (is_cpp && !is_type && part.kind != CXCursor_FieldDecl && clang_isAttribute(part.kind) == 0)
-      has_more = true;
-    if (!is_type || clang_isCursorDefinition(part) == 0 || tag_of(part).empty()) continue;
-    const std::size_t end = end_of(part).offset;
-    std::string text(file_text(part).substr(start_of(part).offset, end - start_of(part).offset));
-    for (const CXCursor attribute : children_of(part)) {
-      if (clang_isAttribute(attribute.kind) != 0 && start_of(attribute).offset > end) {
-        text += ' ' + attributes_of(part);
-        break;
-      }
-    }
-    types.push_back(text + ";\n");
+    if (defines_type(part) && !tag_of(part).empty()) add_type(part, is_cpp);
+    has_more = has_more || (!defines_type(part) && part.kind != CXCursor_FieldDecl &&
+                            part.kind != CXCursor_CXXAccessSpecifier &&
+                            clang_isDeclaration(part.kind) != 0 && !is_record(part));
   }
+  const std::string_view source = source_of(record);
+  if (is_cpp && has_more) first_inside_ += "    // Keep its other declarations.\n";
+  if (is_cpp && source.find('=') != std::string_view::npos)
+    first_inside_ += "    // Members are now initialised in this order.\n";
+  if (source.find('#') != std::string_view::npos)
+    first_inside_ += "    // Keep its preprocessor lines, and the members that they hide.\n";
+
+  for (const CXCursor name : declared)
+    after_ += (after_.empty() ? " " : ", ") + declarator_of(name);
+  after_ += ';';
+  if (declared.empty()) return;
+  if (declared.front().kind != CXCursor_VarDecl) {
+    before_ += "typedef ";
+    return;
+  }
+  if (clang_Cursor_getStorageClass(declared.front()) == CX_SC_Static) before_ += "static ";
+  if (source_of(declared.back()).find('=') != std::string_view::npos)
+    after_ += "  // Give its initialiser the new order too.";
+}
+
+void Declaration::add_members(CXCursor record) {
+  const std::vector<CXCursor> fields = fields_of(record);
+  for (std::size_t first = 0, last = 0; first < fields.size(); first = ++last) {
+    // Fields that share a type with no name cannot be declared apart.
+    const std::optional<CXCursor> type = own_type_of(fields[first]);
+    while (type && last + 1 < fields.size() &&
+           SameCursor()(own_type_of(fields[last + 1]).value_or(record), *type))
+      ++last;
+    std::string text = as_written(record, fields, first, last);
+    members_.push_back(text.empty() ? attributes_but_packed(fields[first]) +
+                                          printed(fields[first], false) + ';'
+                                    : std::move(text));
+    members_.resize(last + 1);
+    access_.resize(last + 1, clang_getCXXAccessSpecifier(fields[first]));
+
+    for (const CXCursor constant :
+         type && type->kind == CXCursor_EnumDecl ? children_of(*type) : std::vector<CXCursor>{}) {
+      const auto uses = [&](CXCursor field) {
+        return std::ranges::count(words_of(source_of(field)), name_of(constant)) != 0;
+      };
+      has_fixed_order_ =
+          has_fixed_order_ || std::any_of(fields.begin() + last + 1, fields.end(), uses);
+    }
+  }
+}
+
+/// In C, a type that is defined inside a struct belongs to the scope around it.
+void Declaration::add_type(CXCursor definition, bool is_cpp) {
+  std::string text(source_of(definition));
+  const auto trails = [&](CXCursor part) {
+    return clang_isAttribute(part.kind) != 0 && start_of(part).offset > end_of(definition).offset;
+  };
+  if (std::ranges::any_of(children_of(definition), trails))
+    (text += ' ' + attributes_of(definition)).pop_back();
+  is_cpp ? first_inside_ += "    " + text + ";\n" : before_ += text + ";\n";
 }
 
 std::string Declaration::body(std::span<const std::size_t> order) const {
   std::string text;
-  for (const std::size_t index : order) text += "    " + members[index] + '\n';
+  for (const std::size_t index : order)
+    text += is_attached(index) ? "" : "    " + members_[index] + '\n';
   return text;
 }
 
-std::string Declaration::text(std::span<const std::size_t> order, bool is_cpp) const {
-  // In C, a type that is defined inside a struct belongs to the scope around it.
-  std::string before;
-  std::string inside = has_more ? "    // ... its other declarations, as they were\n" : "";
-  for (const std::string& type : types) is_cpp ? inside += "    " + type : before += type;
-  return fmt::format("{}{}{}{}{}{{\n{}{}}}{}{};\n", before, typedef_name.empty() ? "" : "typedef ",
-                     keyword, tag, tag.empty() ? "" : " ", inside, body(order),
-                     typedef_name.empty() ? "" : " ", typedef_name);
+std::string Declaration::text(std::span<const std::size_t> order) const {
+  std::string inside = first_inside_;
+  CX_CXXAccessSpecifier access = kind_ == CXCursor_ClassDecl ? CX_CXXPrivate : CX_CXXPublic;
+  for (const std::size_t& index : order) {
+    if (access_[index] != CX_CXXInvalidAccessSpecifier && access_[index] != access) {
+      access = access_[index];
+      inside += access == CX_CXXPublic    ? "public:\n"
+                : access == CX_CXXPrivate ? "private:\n"
+                                          : "protected:\n";
+    }
+    inside += body({&index, 1});
+  }
+  return fmt::format("{}{}{}{}{{\n{}}}{}\n", before_,
+                     kind_ == CXCursor_ClassDecl ? "class " + attributes_ : keyword(), tag_,
+                     tag_.empty() ? "" : " ", inside, after_);
 }
 
 }  // namespace bytelane

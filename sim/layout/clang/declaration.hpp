@@ -7,20 +7,38 @@
 namespace bytelane {
 
 /// A record as source text, in parts that can be put in another order.
-struct Declaration {
-  Declaration(CXCursor record, const std::string& name, bool is_cpp);
+class Declaration {
+ public:
+  /// `declared` are the typedefs or variables of its statement.
+  Declaration(CXCursor record, std::span<const CXCursor> declared, bool is_cpp);
 
-  std::string keyword;  ///< With its attributes, but for `packed`.
-  std::string tag;
-  std::string typedef_name;          ///< Only if it has no tag.
-  std::vector<std::string> types;    ///< Those with a tag that are defined inside it.
-  std::vector<std::string> members;  ///< One declaration each; none is `packed`.
-  bool has_more = false;             ///< Methods, or other things that take no room.
+  /// "struct " or "union ", with the record's attributes but for `packed`.
+  [[nodiscard]] std::string keyword() const {
+    return (kind_ == CXCursor_UnionDecl ? "union " : "struct ") + attributes_;
+  }
+  /// Whether the member is declared by the statement of the one before it, and must follow that.
+  [[nodiscard]] bool is_attached(std::size_t member) const { return members_[member].empty(); }
+  /// Whether a member uses an enumerator that another defines.
+  [[nodiscard]] bool has_fixed_order() const { return has_fixed_order_; }
 
-  /// The members at these places, a line each.
+  /// The members at these places, a line each, and none of them `packed`.
   [[nodiscard]] std::string body(std::span<const std::size_t> order) const;
   /// What can be pasted in place of the original.
-  [[nodiscard]] std::string text(std::span<const std::size_t> order, bool is_cpp) const;
+  [[nodiscard]] std::string text(std::span<const std::size_t> order) const;
+
+ private:
+  void add_members(CXCursor record);
+  void add_type(CXCursor definition, bool is_cpp);
+
+  CXCursorKind kind_;
+  std::string attributes_;
+  std::string tag_;
+  std::vector<std::string> members_;
+  std::vector<CX_CXXAccessSpecifier> access_;
+  bool has_fixed_order_ = false;
+  std::string before_;  ///< Its keyword.
+  std::string first_inside_;
+  std::string after_;  ///< Its closing brace.
 };
 
 }  // namespace bytelane

@@ -16,12 +16,17 @@ bool is_template(CXCursor cursor) {
          cursor.kind == CXCursor_ClassTemplatePartialSpecialization;
 }
 
-/// `struct { ... } PACKED;` is a valid declaration of a variable.
-bool is_undefined_macro(CXCursor variable, CXCursor record) {
+/// Where PACKED is no macro, `struct PACKED {...}` has it as its tag, and `struct {...} PACKED;` is
+/// a valid declaration of a variable. Empty if the name does not look like that.
+std::string undefined_macro(const std::string& name) {
   static const Regex macro(
-      "^(_+[a-z_]*(pack(ed)?|aligned)(_[a-z_]*)?|([A-Z_]*_)?(PACK(ED)?|ALIGN(ED)?)[0-9]*(_[A-Z_0-9]"
-      "*)?)$");
-  return start_of(variable).offset <= start_of(record).offset && macro.find(name_of(variable));
+      "^(_+[a-z_]*(pack(ed)?|aligned)(_[a-z_]*)?|([A-Z_]*_)?(PACKED|ALIGNED)[0-9]*(_(STRUCT|ATTR[A-"
+      "Z]*|END|[0-9]+))?_*|_*PACK(_STRUCT[A-Z_]*)?)$");
+  if (!macro.find(name)) return "";
+  return fmt::format(
+      "its packing is lost: {0} is not a macro here; define it, as with "
+      "-D'{0}=__attribute__((packed))'",
+      name);
 }
 
 std::string because_of(std::string_view part, const std::string& cause) {
@@ -59,21 +64,23 @@ void Definitions::note(CXCursor cursor) {
     std::vector<std::string>& names = names_[cursor];
     if (const std::string tag = tag_of(cursor); !tag.empty()) {
       names = {tag, text_of(clang_getTypeSpelling(clang_getCursorType(cursor)))};
+      if (const std::string why = undefined_macro(tag); !why.empty()) doubts_[cursor] = why;
     }
     return;
   }
   const bool is_alias =
       cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl;
   if (!is_alias && cursor.kind != CXCursor_VarDecl && cursor.kind != CXCursor_FieldDecl) return;
+  for (const CXCursor defined_here : children_of(cursor)) {
+    if (!is_record(defined_here)) continue;
+    if (const std::string why = is_alias ? "" : undefined_macro(name_of(cursor)); !why.empty())
+      doubts_[defined_here] = why;
+    if (cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_VarDecl)
+      declared_[defined_here].push_back(cursor);
+  }
   const CXCursor record =
       clang_getCursorDefinition(clang_getTypeDeclaration(element_of(clang_getCursorType(cursor))));
   if (!is_record(record)) return;
-  if (!is_alias && is_undefined_macro(cursor, record)) {
-    doubts_[record] = fmt::format(
-        "its packing is lost: {0} after its brace is not a macro here, and so declares a "
-        "variable; define it, as with -D'{0}=__attribute__((packed))'",
-        name_of(cursor));
-  }
   aliases_.emplace_back(record, cursor);
 }
 
@@ -118,6 +125,22 @@ std::vector<std::string> Definitions::errors() const {
                       error.empty() ? "" : ": ", error)};
 }
 
+std::span<const CXCursor> Definitions::declared_with(CXCursor record) const {
+  const auto found = declared_.find(record);
+  return found == declared_.end() ? std::span<const CXCursor>() : found->second;
+}
+
+CXType Definitions::named_type(CXCursor record) const {
+  const std::string& wanted = header_.wanted.empty() ? name(record) : header_.wanted;
+  for (const CXCursor alias : declared_with(record)) {
+    const CXType type = clang_getCursorType(alias);
+    if (alias.kind == CXCursor_TypedefDecl && clang_getCanonicalType(type).kind == CXType_Record &&
+        name_of(alias) == wanted)
+      return type;
+  }
+  return clang_getCursorType(record);
+}
+
 std::string Definitions::flaw(CXCursor record) {
   if (!doubt(record).empty() || !unit.dialect.is_cpp || !has_hidden_parts(record))
     return doubt(record);
@@ -131,7 +154,7 @@ const std::string& Definitions::doubt(CXCursor declaration) {
   if (!is_new) return why;
 
   std::string found = warnings.in_statement(declaration);
-  if (found.empty() && is_record(declaration)) found = warnings.around(declaration);
+  if (found.empty()) found = warnings.in_preprocessing(declaration);
   if (found.empty()) found = doubt_in_parts(declaration);
   if (found.empty() && clang_isInvalidDeclaration(declaration) != 0) {
     found = why_invalid(declaration);
@@ -142,14 +165,10 @@ const std::string& Definitions::doubt(CXCursor declaration) {
 
 /// Clang forgets the type of a member that it rejects, so only the text tells.
 std::string Definitions::why_invalid(CXCursor declaration) {
-  static const Regex word("[A-Za-z_][A-Za-z_0-9]*");
-  const unsigned start = start_of(declaration).offset;
-  std::string_view text = file_text(declaration).substr(start, end_of(declaration).offset - start);
-  while (const auto name = word.find(text)) {
-    const auto used = invalid_.find(std::string(*name));
+  for (const std::string_view name : words_of(source_of(declaration))) {
+    const auto used = invalid_.find(std::string(name));
     if (used != invalid_.end() && !doubt(used->second).empty())
-      return because_of(*name, doubt(used->second));
-    text = {name->end(), text.end()};
+      return because_of(name, doubt(used->second));
   }
   return "it does not compile; the first error is: " + warnings.first_error();
 }

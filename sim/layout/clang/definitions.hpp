@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include "sim/layout/clang/warnings.hpp"
 
 namespace bytelane {
@@ -20,6 +21,10 @@ class Definitions {
   [[nodiscard]] std::vector<std::string> errors() const;
   /// Its tag, or else its typedef or its variable.
   [[nodiscard]] const std::string& name(CXCursor record) const { return names_.at(record).front(); }
+  /// The typedefs or variables that its own statement declares.
+  [[nodiscard]] std::span<const CXCursor> declared_with(CXCursor record) const;
+  /// The typedef that it goes by, which may have an alignment of its own, or else the record.
+  [[nodiscard]] CXType named_type(CXCursor record) const;
   /// Why its layout must not be shown. Empty if it may.
   std::string flaw(CXCursor record);
 
@@ -38,6 +43,7 @@ class Definitions {
   std::vector<std::pair<CXCursor, CXCursor>>
       aliases_;  ///< A record, and a declaration of its type.
   std::map<std::string, CXCursor> invalid_;
+  CursorMap<std::vector<CXCursor>> declared_;
   CursorMap<std::string> doubts_;
 };
 

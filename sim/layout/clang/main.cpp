@@ -52,6 +52,7 @@ Layouts lay_out(const Header& header) {
     Record& record = layouts.records[index];
     record.name = definitions->name(cursor);
     record.flaw = flaw;
+    if (flaw.empty()) record.align = clang_Type_getAlignOf(definitions->named_type(cursor));
     record.arranged[Arrangement::declared] = index;
   }
   layouts.errors = definitions->errors();

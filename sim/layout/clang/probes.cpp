@@ -12,6 +12,13 @@ namespace {
 
 constexpr std::string_view kPrefix = "bytelane_probe_";
 
+/// After a record that ends at `offset`. A macro that makes one may bring its own semicolon.
+std::size_t statement_end(std::string_view text, std::size_t offset) {
+  const std::size_t semicolon = text.find(';', offset);
+  const bool is_own = text[offset - 1] == '}' || semicolon < text.find('\n', offset);
+  return is_own && semicolon != std::string_view::npos ? semicolon + 1 : offset;
+}
+
 }  // namespace
 
 void Probes::add(CXCursor beside, std::string_view keyword, std::string_view body, unsigned pack,
@@ -31,13 +38,10 @@ void Probes::add(CXCursor beside, std::string_view keyword, std::string_view bod
   CXCursor outermost = beside;
   while (is_record(clang_getCursorLexicalParent(outermost)))
     outermost = clang_getCursorLexicalParent(outermost);
-  if (clang_getCursorSemanticParent(outermost).kind == CXCursor_FunctionDecl) {
-    const Place end = end_of(outermost);
-    insertions_[end.file][unit_.text(end.file).find(';', end.offset) + 1] += '{' + definition + '}';
-  } else {
-    insertions_[start_of(unit_.root()).file][header_.text.size()] +=
-        fmt::format("\n\nvoid {}(void) {{{}}}", name, definition);
-  }
+  const Place end = end_of(outermost);
+  const bool is_local = clang_getCursorSemanticParent(outermost).kind == CXCursor_FunctionDecl;
+  insertions_[end.file][statement_end(unit_.text(end.file), end.offset)] +=
+      fmt::format(" {}{{{}}}", is_local ? "" : "void " + name + "(void) ", definition);
 }
 
 void Probes::compile(std::vector<Record>& records) {

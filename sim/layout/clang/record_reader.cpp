@@ -40,7 +40,10 @@ RecordIndex RecordReader::read(CXCursor definition) {
   Record record = heading_of(definition);
   record.size = std::max(0LL, clang_Type_getSizeOf(clang_getCursorType(definition)));
   record.align = std::max(1LL, clang_Type_getAlignOf(clang_getCursorType(definition)));
-  const bool packed = has_packed_attribute(definition);
+  // #pragma pack leaves an attribute that cannot be visited.
+  const bool packed = has_packed_attribute(definition) ||
+                      (record.align == 1 && clang_Cursor_hasAttrs(definition) != 0 &&
+                       attributes_of(definition).empty());
   for (const CXCursor field : fields_of(definition))
     record.members.push_back(read_member(field, packed));
   records_.push_back(std::move(record));

@@ -63,6 +63,13 @@ std::vector<std::string> arguments_for(const Header& header, const Dialect& dial
     arguments.insert(arguments.end(),
                      {"-ffreestanding", "-nostdinc", "-isystem", BYTELANE_CLANG_HEADERS});
   }
+  // Headers choose their packing macros by the compiler's name. The host's libraries would take a
+  // newer GCC, or for C++ any, to have things that clang lacks.
+  if (header.abi != kHostAbi || !dialect.is_cpp) {
+    arguments.emplace_back("-U__clang__");
+    if (!is_msvc(header.abi))
+      arguments.emplace_back(header.abi == kHostAbi ? "-fgnuc-version=6.5" : "-fgnuc-version=12.2");
+  }
   if (header.abi == Abi::arm) arguments.emplace_back("-fshort-enums");
   if (header.pack != 0) arguments.push_back("-fpack-struct=" + std::to_string(header.pack));
   for (const std::string& folder : header.include_folders)
@@ -143,6 +150,20 @@ std::vector<std::string> Unit::included_files() const {
     files.push_back(text_of(clang_getFileName(file)));
   return files;
 }
+
+std::vector<CXFile> Unit::own_files() const {
+  std::vector<CXFile> files;
+  for (const auto& [file, offsets] : included_at_) {
+    if (clang_Location_isInSystemHeader(clang_getLocationForOffset(unit_.get(), file, 0)) == 0)
+      files.push_back(file);
+  }
+  std::ranges::sort(files, std::greater(), [&](CXFile file) {
+    return included_at_.at(file).size();
+  });  // Included ones first.
+  return files;
+}
+
+bool Unit::has_system_headers(Abi abi) { return abi == kHostAbi; }
 
 bool Unit::is_supplied(const Place& place) {
   return place.file_name().starts_with(BYTELANE_CLANG_HEADERS);

@@ -38,8 +38,14 @@ class Unit {
   /// compiler reads.
   [[nodiscard]] std::vector<unsigned> position(const Place& place) const;
   [[nodiscard]] std::vector<std::string> included_files() const;
+  /// Those that are no system headers.
+  [[nodiscard]] std::vector<CXFile> own_files() const;
+  [[nodiscard]] Place place_at(CXFile file, std::size_t offset) const {
+    return Place(clang_getLocationForOffset(unit_.get(), file, offset));
+  }
   /// Whether it is in a header of the compiler's own, or in the prelude.
   static bool is_supplied(const Place& place);
+  static bool has_system_headers(Abi abi);
 
  private:
   std::unique_ptr<CXTranslationUnitImpl, void (*)(CXTranslationUnit)> unit_{

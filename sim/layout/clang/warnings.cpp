@@ -12,9 +12,9 @@ namespace {
 
 constexpr std::size_t kLongestHead = 400;
 
-std::string at_line(const Diagnostic& diagnostic, std::string_view text) {
-  const std::string file = diagnostic.place.file_name();
-  return fmt::format("{} ({}:{})", text, file.substr(file.rfind('/') + 1), diagnostic.place.line);
+std::string at_line(const Place& place, std::string_view text) {
+  const std::string file = place.file_name();
+  return fmt::format("{} ({}:{})", text, file.substr(file.rfind('/') + 1), place.line);
 }
 
 std::string header_named_in(const Diagnostic& missing) {
@@ -42,21 +42,48 @@ bool is_in_method(CXCursor record, unsigned offset) {
 }  // namespace
 
 Warnings::Warnings(const Unit& unit, const Header& header) : unit_(unit), header_(header) {
-  for (const Diagnostic& diagnostic : unit.diagnostics) sort_in(diagnostic);
+  for (const Diagnostic& diagnostic : unit.diagnostics) classify(diagnostic);
+  read_directives();
 }
 
-void Warnings::sort_in(const Diagnostic& diagnostic) {
-  static const Regex packing_header("(psh|push|pop|un)pack|pack(ed|on|off|ing)?[0-9_.]|[be]pstruct",
-                                    REG_ICASE);
+void Warnings::read_directives() {
+  const Directives directives(unit_, header_);
+  for (const Place& place : directives.packs_by_macro) {
+    if (!is_msvc(header_.abi))
+      doubt_packing(place, "GCC expands no macro in #pragma pack; write the number");
+  }
+  for (const Directives::OpenQuestion& question : directives.questions) {
+    const auto missing = std::ranges::find_if(missing_headers_, [&](const Diagnostic* diagnostic) {
+      return !is_harmless(*diagnostic) &&
+             unit_.position(diagnostic->place) < unit_.position(question.start);
+    });
+    if (missing == missing_headers_.end()) continue;
+    const std::string why =
+        at_line(question.start, fmt::format("it depends on '{}'", question.line)) +
+        fmt::format(", and {} was not found; add its folder with -I, or an empty file of that name",
+                    header_named_in(**missing));
+    questions_.emplace_back(question, why);
+    if (question.packs) stretches_.push_back({unit_.position(question.start), {~0U}, why});
+  }
+}
+
+void Warnings::classify(const Diagnostic& diagnostic) {
+  static const Regex packing_header(
+      "(psh|push|pop)pack|['/"
+      "]pack(ed|ing)?[0-9.]|pack_?(on|off|begin|start|end|push|pop)|[be]pstruct",
+      REG_ICASE);
   static const Regex packing_word("pack|align|_struct", REG_ICASE);
   static const Regex condition(R"(^\s*#\s*(if|elif|error|[a-z]*\s+pack))", REG_ICASE);
+  static const Regex packing_starts(
+      R"(pack(ed)?(_\w*(begin|start|push)|\s*\(\s*(push|[0-9]))|(begin|start)_pack)", REG_ICASE);
   const std::string_view line = line_of(diagnostic.place);
 
   if (diagnostic.text.find("' file not found") != std::string::npos) {
     missing_headers_.push_back(&diagnostic);
     if (packing_header.find(diagnostic.text)) {
-      doubt_packing(diagnostic, header_named_in(diagnostic) +
-                                    " was not found; add its folder with -I, or use #pragma pack");
+      doubt_packing(diagnostic.place,
+                    header_named_in(diagnostic) +
+                        " was not found; add its folder with -I, or use #pragma pack");
     }
   } else if (diagnostic.option.ends_with("pragmas")) {
     // A pop with nothing to pop changes nothing, unless a missing header should have pushed.
@@ -67,20 +94,29 @@ void Warnings::sort_in(const Diagnostic& diagnostic) {
       stretches_.push_back(
           {{},
            unit_.position(diagnostic.place),
-           at_line(diagnostic, "its packing may be lost: a #pragma pack(pop) has no push") +
+           at_line(diagnostic.place, "its packing may be lost: a #pragma pack(pop) has no push") +
                hint()});
     } else if (packing_word.find(line)) {
       doubt_packing(
-          diagnostic,
+          diagnostic.place,
           fmt::format(
               "the compiler ignores '{}'; write it like #pragma pack(1), with 1, 2, 4, 8 or 16",
               line));
     }
   } else if (diagnostic.option.empty() &&
              (diagnostic.place.file == nullptr || condition.find(line))) {
-    stretches_.push_back({unit_.position(diagnostic.place),
-                          {~0U},
-                          at_line(diagnostic, "the preprocessor failed: " + diagnostic.text)});
+    stretches_.push_back(
+        {unit_.position(diagnostic.place),
+         {~0U},
+         at_line(diagnostic.place, "the preprocessor failed: " + diagnostic.text)});
+  } else if (diagnostic.option.empty() && packing_starts.find(line)) {
+    Place start = diagnostic.place;
+    start.offset = line.data() - unit_.text(start.file).data();
+    doubt_packing(
+        start,
+        fmt::format(
+            "the compiler does not understand '{}'; define that macro with -D, or use #pragma pack",
+            line));
   } else if (diagnostic.option.empty() || diagnostic.option == "-Wunknown-attributes" ||
              packing_word.find(diagnostic.text)) {
     by_place_.emplace(std::pair(diagnostic.place.file, diagnostic.place.offset), &diagnostic);
@@ -88,18 +124,19 @@ void Warnings::sort_in(const Diagnostic& diagnostic) {
 }
 
 /// Up to the line that would have ended the packing.
-void Warnings::doubt_packing(const Diagnostic& diagnostic, const std::string& why) {
-  static const Regex ending(R"(^\s*#.*(pack\s*\(\s*(pop|\))|poppack|packoff|epstruct).*$)",
-                            REG_ICASE | REG_NEWLINE);
-  const Position from = unit_.position(diagnostic.place);
-  if (!stretches_.empty() && from <= stretches_.back().to) return;
+void Warnings::doubt_packing(const Place& place, const std::string& why) {
+  static const Regex ending(
+      R"(^.*(pack\s*\(\s*(pop|\))|poppack|pack_?(off|pop)|pack\w*_end|end_pack|epstruct).*$)",
+      REG_ICASE | REG_NEWLINE);
+  const Position from = unit_.position(place);
+  if (!stretches_.empty() && stretches_.back().from <= from && from <= stretches_.back().to) return;
 
-  const std::string_view text = unit_.text(diagnostic.place.file);
-  Place end = diagnostic.place;
+  const std::string_view text = unit_.text(place.file);
+  Place end = place;
   const auto found = ending.find(text.substr(std::min(text.find('\n', end.offset), text.size())));
   if (found) end.offset = found->end() - text.begin();
   stretches_.push_back({from, found ? unit_.position(end) : Position{~0U},
-                        at_line(diagnostic, "its packing is lost: " + why)});
+                        at_line(place, "its packing is lost: " + why)});
 }
 
 std::string Warnings::in_statement(CXCursor declaration) const {
@@ -114,47 +151,54 @@ std::string Warnings::in_statement(CXCursor declaration) const {
   for (auto next = by_place_.lower_bound({start.file, first}); next != end; ++next) {
     const Diagnostic& found = *next->second;
     if (is_in_method(declaration, found.place.offset)) continue;
-    if (found.option.empty()) return at_line(found, found.text) + hint();
-    return at_line(found, "the compiler drops an attribute: " + found.text);
+    if (found.option.empty()) return at_line(found.place, found.text) + hint();
+    return at_line(found.place, "the compiler drops an attribute: " + found.text);
   }
   return "";
 }
 
-std::string Warnings::around(CXCursor record) const {
+std::string Warnings::in_preprocessing(CXCursor declaration) const {
   static const Regex inner_pack(R"(^\s*#\s*pragma\s+pack)", REG_NEWLINE);
-  static const Regex condition(R"(^\s*#\s*(if|elif|include).*$)", REG_NEWLINE);
-  const Place start = start_of(record);
+  const Place start = start_of(declaration);
+  const unsigned end = end_of(declaration).offset;
+  const std::string_view source = source_of(declaration);
+  for (const auto& [question, why] : questions_) {
+    const bool overlaps = question.start.file == start.file && question.start.offset < end &&
+                          start.offset < question.end;
+    // An attribute after the brace lies beyond the extent.
+    const std::string_view statement =
+        unit_.text(start.file)
+            .substr(start.offset, unit_.text(start.file).find(';', end) - start.offset);
+    const auto is_defined_there = [&defines = question.defines](std::string_view word) {
+      return defines.contains(word);
+    };
+    if (overlaps ||
+        (!question.defines.empty() && std::ranges::any_of(words_of(statement), is_defined_there)))
+      return why;
+  }
+  if (!is_record(declaration)) return "";
+
   const Position position = unit_.position(start);
   for (const Stretch& stretch : stretches_) {
     if (stretch.from <= position && position <= stretch.to) return stretch.why;
   }
-
-  std::string_view body =
-      unit_.text(start.file).substr(start.offset, end_of(record).offset - start.offset);
-  if (body.find('#') == std::string_view::npos) return "";
-  if (inner_pack.find(body))
-    return "compilers differ on a #pragma pack between its braces; move that above it";
-
-  const Position end = unit_.position(end_of(record));
-  const auto missing = std::ranges::find_if(missing_headers_, [&](const Diagnostic* diagnostic) {
-    return !is_harmless(*diagnostic) && unit_.position(diagnostic->place) < end;
-  });
-  while (const auto line =
-             missing != missing_headers_.end() ? condition.find(body) : std::nullopt) {
-    const auto settles = [&](const std::string& macro) {
-      return line->find(macro.substr(0, macro.find('='))) != std::string_view::npos;
-    };
-    if (std::ranges::none_of(header_.macros, settles)) {
-      return fmt::format("its members depend on '{}', and {} was not found; add its folder with -I",
-                         line->substr(line->find('#')), header_named_in(**missing));
-    }
-    body = {line->end(), body.end()};
+  if (source.find('#') == std::string_view::npos) return "";
+  const auto is_inside = [&](const Diagnostic* missing) {
+    return missing->place.file == start.file &&
+           missing->place.offset - start.offset < source.size();
+  };
+  if (const auto missing = std::ranges::find_if(missing_headers_, is_inside);
+      missing != missing_headers_.end()) {
+    return at_line((*missing)->place, (*missing)->text);
   }
-  return "";
+  return inner_pack.find(source)
+             ? "compilers differ on a #pragma pack between its braces; move that above it"
+             : "";
 }
 
 std::vector<std::string> Warnings::lost_definitions(const std::vector<CXCursor>& records) const {
-  static const Regex head(R"(^[^;{}=]*\b(struct|union|class)\b[^;{}=*,]*[^;{}=*,) ]\s*\{)");
+  static const Regex head(R"(^[^;{}]*(struct|union|class)([^;{}=*,]*[^;{}=*,) ])?\s*\{)",
+                          REG_ICASE);
   std::set<std::pair<CXFile, unsigned>> accounted_for;
   for (const CXCursor record : records)
     accounted_for.emplace(start_of(record).file, start_of(record).offset);
@@ -178,7 +222,7 @@ std::vector<std::string> Warnings::lost_definitions(const std::vector<CXCursor>&
 
 std::string Warnings::first_error() const {
   const auto error = std::ranges::find(unit_.diagnostics, "", &Diagnostic::option);
-  return error == unit_.diagnostics.end() ? "" : at_line(*error, error->text);
+  return error == unit_.diagnostics.end() ? "" : at_line(error->place, error->text) + hint();
 }
 
 std::string_view Warnings::line_of(const Place& place) const {
@@ -193,8 +237,12 @@ std::string Warnings::hint() const {
   const auto likeliest =
       std::ranges::min(missing_headers_, {}, [](auto* missing) { return is_harmless(*missing); });
   return fmt::format(
-      "; {} was not found: add its folder with -I, or define what is lacking with -D",
-      header_named_in(*likeliest));
+      "; {} was not found: add its folder with -I, or define what is lacking with -D{}",
+      header_named_in(*likeliest),
+      !Unit::has_system_headers(header_.abi) &&
+              line_of(likeliest->place).find('<') != std::string_view::npos
+          ? "; only the host's --abi has the system's headers"
+          : "");
 }
 
 }  // namespace bytelane

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/layout/clang/directives.hpp"
 #include "sim/layout/clang/unit.hpp"
 
 namespace bytelane {
@@ -12,8 +13,8 @@ class Warnings {
 
   /// An error or a dropped attribute in the statement of a type's declaration. Empty if none.
   [[nodiscard]] std::string in_statement(CXCursor declaration) const;
-  /// Packing or members that the preprocessor may have lost. Empty if none.
-  [[nodiscard]] std::string around(CXCursor record) const;
+  /// Packing, members or macros that the preprocessor may have lost. Empty if none.
+  [[nodiscard]] std::string in_preprocessing(CXCursor declaration) const;
   /// A message for each error on what looks like a definition, where none of `records` stands.
   [[nodiscard]] std::vector<std::string> lost_definitions(
       const std::vector<CXCursor>& records) const;
@@ -30,8 +31,9 @@ class Warnings {
     std::string why;
   };
 
-  void sort_in(const Diagnostic& diagnostic);
-  void doubt_packing(const Diagnostic& diagnostic, const std::string& why);
+  void classify(const Diagnostic& diagnostic);
+  void read_directives();
+  void doubt_packing(const Place& place, const std::string& why);
   [[nodiscard]] std::string_view line_of(const Place& place) const;
   [[nodiscard]] std::string hint() const;
 
@@ -40,6 +42,8 @@ class Warnings {
   std::multimap<std::pair<CXFile, unsigned>, const Diagnostic*> by_place_;
   std::vector<Stretch> stretches_;
   std::vector<const Diagnostic*> missing_headers_;
+  /// Those that a missing header might have answered, with the message for what depends on them.
+  std::vector<std::pair<Directives::OpenQuestion, std::string>> questions_;
 };
 
 }  // namespace bytelane

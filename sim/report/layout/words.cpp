@@ -43,8 +43,7 @@ std::string base_advice(const Record& record, const BestBase& best) {
               ? fmt::format(", in place of {}.", best.misaligned_now)
               : ", as now.";
   if (record.size % best.modulus == 0) return text;
-  return text + fmt::format(" In an array, only a stride of {} keeps each one there.",
-                            round_down(record.size, best.modulus) + best.modulus);
+  return text + fmt::format(" In an array, only a stride of {} keeps each one there.", best.stride);
 }
 
 std::string packing_advice(const Arranged& loose, const Arranged& packed) {
@@ -55,6 +54,7 @@ std::string packing_advice(const Arranged& loose, const Arranged& packed) {
     return fmt::format("saves {} of {}; {}.", counted(size - packed.shape.record->size, "byte"),
                        size, cost);
   }
+  if (!usual.sound()) return "saves no byte; " + cost + '.';
   if (packed.costs[Reach::compiled].total.cycles > usual.cycles) {
     return fmt::format(
         "saves no byte and still costs cycles, as the compiler can no longer prove the "
@@ -64,21 +64,29 @@ std::string packing_advice(const Arranged& loose, const Arranged& packed) {
   return "saves no byte.";
 }
 
-std::string reordering_advice(const Study& study) {
+std::string reordering_advice(const Study& study, const Bench& bench) {
   const Record& record = study.record();
   const std::optional<Arranged>& reordered = study.arranged[Arrangement::reordered];
-  if (!reordered)
-    return record.is_union() ? "" : "Its members could not be compiled in another order.";
-  if (record.reordered_source.empty()) return "No other order is smaller.";
-  const std::uint64_t size = reordered->shape.record->size;
-  if (!record.is_packed()) {
-    return fmt::format("Reordering saves {} of {}, with nothing misaligned:",
-                       counted(record.size - size, "byte"), record.size);
+  if (!reordered) return "Its members could not be compiled in another order.";
+  if (record.reordered_source.empty()) return record.is_union() ? "" : "No other order is smaller.";
+  const Record& other = *reordered->shape.record;
+  const std::string_view aligned = bench.base % other.align == 0
+                                       ? "with nothing misaligned"
+                                       : "with nothing misaligned at an aligned base";
+  if (record.is_packed()) {
+    return fmt::format(
+        "If no other code or device shares its format, this takes {} {}, outside any #pragma pack:",
+        counted(other.size, "byte"), aligned);
   }
-  return fmt::format(
-      "If no other code or device shares its format, this takes {} with nothing misaligned, "
-      "outside any #pragma pack:",
-      counted(size, "byte"));
+  const auto is_volatile = [](const Member& member) {
+    return member.type.find("volatile") != std::string::npos;
+  };
+  return fmt::format("{} saves {} of {}, {}:",
+                     std::ranges::any_of(record.members, is_volatile)
+                         ? "If its volatile members are a device's registers, their offsets must "
+                           "stay. Otherwise reordering"
+                         : "Reordering",
+                     counted(record.size - other.size, "byte"), record.size, aligned);
 }
 
 }  // namespace
@@ -133,7 +141,7 @@ std::vector<CostColumn> cost_columns(const Study& study) {
     if (const auto& best = study.best_base;
         arrangement == Arrangement::declared && best && !best->cost.by_field.empty()) {
       columns.push_back({fmt::format("at {} mod {}", best->offset, best->modulus), "cast pointer",
-                         bytes, &best->cost});
+                         study.count * best->stride, &best->cost});
     }
   }
   return columns;
@@ -144,7 +152,7 @@ std::string walk_heading(const Study& study, const Bench& bench) {
                      study.count == 1 ? "one" : fmt::format("an array of {}", study.count),
                      bench.base,
                      study.fields_were_cut
-                         ? fmt::format(", and of a long field its first {} elements", kMostStudied)
+                         ? fmt::format(", and of a long field its first {} scalars", kMostStudied)
                          : "",
                      name_of(study.abi));
 }
@@ -168,7 +176,8 @@ std::vector<std::string> advice_on(const Study& study, const Bench& bench) {
     }
     if (packed) advice.push_back("Packing " + packing_advice(*declared, *packed));
   }
-  if (std::string text = reordering_advice(study); !text.empty()) advice.push_back(std::move(text));
+  if (std::string text = reordering_advice(study, bench); !text.empty())
+    advice.push_back(std::move(text));
   return advice;
 }
 
@@ -176,7 +185,8 @@ std::vector<std::string> layout_notes(std::span<const Studies> records, const Be
   const Setup& setup = *bench.setup;
   const Study& first = records.front().front();
   std::vector<std::string> notes{fmt::format(
-      "The walks ran on {}, policy {}. 'compiled' is what GCC emits for p->field{}; 'cast pointer' "
+      "The walks ran on {}, policy {}. 'compiled' is what a compiler like GCC emits for "
+      "p->field{}; 'cast pointer' "
       "is one access for each register, as from *(int *)(p + offset).",
       describe(setup), name_of(bench.policy),
       first.strict ? fmt::format(", which for {} here is only accesses that it can prove aligned "
