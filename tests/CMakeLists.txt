@@ -24,3 +24,7 @@ endforeach()
 foreach(target bytelane bytelane_tests)
   target_sources(${target} PRIVATE sanitize/main_stack.cpp)
 endforeach()
+
+add_executable(tlm_example ${PROJECT_SOURCE_DIR}/docs/examples/tlm/platform.cpp)
+target_link_libraries(tlm_example PRIVATE bytelane::models)
+add_dependencies(bytelane_tests tlm_example)

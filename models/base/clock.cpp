@@ -30,6 +30,7 @@ Clock::Clock(const sc_core::sc_module_name& name, double period_ns, ClockRatio r
 
 void Clock::start() {
   cycle_ = first_ + BusCycle{static_cast<std::int64_t>(now() / period_)};
+  running_ = true;
   clk.write(true);
   // Started between two edges, it shares out what is left of the cycle.
   const std::uint64_t left = ticks_at(cycle_ + BusCycle{1}) - now();
@@ -38,6 +39,7 @@ void Clock::start() {
 }
 
 void Clock::stop() {
+  running_ = false;
   next_toggle_.cancel();
   clk.write(false);
 }

@@ -17,6 +17,7 @@ class Clock : public sc_core::sc_module {
   /// Raises the clock now, and keeps it running.
   void start();
   void stop();
+  [[nodiscard]] bool is_running() const { return running_; }
 
   /// The cycle that began at the last rising edge.
   [[nodiscard]] BusCycle cycle() const { return cycle_; }
@@ -40,6 +41,7 @@ class Clock : public sc_core::sc_module {
   ClockRatio ratio_;
   BusCycle first_;
   BusCycle cycle_;
+  bool running_ = false;
   sc_core::sc_event next_toggle_;
 };
 

@@ -34,6 +34,8 @@ class SparseStore {
     cell = merge_bytes(cell, bytes << shift_of(address), mask << shift_of(address));
   }
 
+  [[nodiscard]] bool is_blank() const { return owned_.empty(); }
+
   /// These two move whole groups of eight bytes, within one page.
   void read(PhysicalAddress address, std::span<std::uint8_t> bytes) const {
     const Page* const page = pages_[address >> kPageBits];

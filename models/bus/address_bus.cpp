@@ -55,6 +55,7 @@ BusCycle AddressBus::transfer(const Transaction& transaction, BusCycle start_edg
 
 void AddressBus::drive(const Transaction& transaction) {
   write.write(transaction.direction == Direction::store);
+  same_burst.write(transaction.same_burst);
   enables.write(transaction.enables);
   beats.write(transaction.beats);
   for (Channel& channel : channels) channel.address.write(transaction.word_for(channel.first_lane));
@@ -62,7 +63,7 @@ void AddressBus::drive(const Transaction& transaction) {
 
 void AddressBus::list_signals(SignalCatalog& catalog) {
   catalog.open_scope("bus");
-  catalog.add_all(clock_.clk, start, write, enables, beats, write_data);
+  catalog.add_all(clock_.clk, start, write, same_burst, enables, beats, write_data);
   for (Channel& channel : channels) {
     catalog.add_all(channel.address, channel.ack, channel.read_data);
   }

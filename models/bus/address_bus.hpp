@@ -29,6 +29,7 @@ class AddressBus : public sc_core::sc_module, public BusPort {
 
   Wire start{"start"};
   Wire write{"write"};
+  Wire same_burst{"same_burst"};
   Wires enables;
   Wires beats{"beats", std::bit_width(kMaxBeats)};
   Wires write_data;

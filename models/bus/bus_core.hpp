@@ -23,6 +23,7 @@ class BusCore {
   BusCycle transfer(const Transaction& transaction, BusCycle start) {
     if (wires_ != nullptr) return wires_->transfer(transaction, start);
     move_data(transaction);
+    if (transaction.same_burst) return timing_->serve_held(start);
     return transaction.wrapped == 0
                ? timing_->serve(transaction.direction, transaction.word, transaction.beats, start)
                : timing_->serve_wrapped(transaction, start);

@@ -14,6 +14,12 @@ struct RepeatZones {
   unsigned groups = 0;       ///< 0: all zones at once.
 };
 
+/// A controller that keeps the burst which it has just read can answer from that.
+struct HeldBurst {
+  unsigned bytes = 0;  ///< 0 if it keeps none.
+  BusCycle best_case;
+};
+
 /// What the bus needs to know of a memory when no pins are simulated: how long things take.
 class MemoryTiming {
  public:
@@ -28,6 +34,10 @@ class MemoryTiming {
 
   /// The length of a one-word transaction that meets no closed row and no refresh.
   [[nodiscard]] virtual BusCycle best_case(Direction direction) const = 0;
+
+  [[nodiscard]] virtual HeldBurst held_burst() const { return {}; }
+  /// Like serve(), for a transaction with `same_burst`.
+  virtual BusCycle serve_held(BusCycle start) { return start; }
 
   // For a caller that only counts such repeats, and tells of them later.
   [[nodiscard]] virtual std::optional<RepeatZones> repeat_zones() const = 0;

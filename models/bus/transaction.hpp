@@ -15,6 +15,8 @@ struct Transaction {
   LaneMask enables = 0;
   /// With an address bus for each lane, these lanes are sent `next_word` in place of `word`.
   LaneMask wrapped = 0;
+  /// A load of a word that came with the DDR burst of the load before it.
+  bool same_burst = false;
   unsigned beats = 1;
   PhysicalAddress word = 0;
   PhysicalAddress next_word = 0;

@@ -45,6 +45,7 @@ struct BusEvent {
   Bytes8 data = 0;  ///< The first word.
   CpuCycle start{};
   CpuCycle end{};
+  bool same_burst = false;
 };
 
 /// Hears what the load/store unit does, step by step. Waveforms, logs and explanations use it.

@@ -9,6 +9,7 @@ DataPath::DataPath(const CacheConfig& cache, ClockRatio ratio, const BusCore& bu
       shifter_(bus.config().lanes),
       best_case_{ratio.to_cpu(bus.timing().best_case(Direction::load)),
                  ratio.to_cpu(bus.timing().best_case(Direction::store))},
+      held_(bus.timing().held_burst()),
       cache_(cache) {}
 
 DataPath DataPath::fork(MemoryTiming& memory) const {
@@ -36,15 +37,20 @@ void DataPath::move(const Piece& piece, Bytes8& word) {
 void DataPath::transfer(const Piece& piece, LaneMask lanes, BusUse use, Cost cost, Bytes8& word) {
   std::array<std::uint8_t, sizeof word> data{};
   store_bytes(data.data(), word);
-  const Transaction transaction{
+  Transaction transaction{
       .direction = use == BusUse::read_to_merge ? Direction::load : piece.direction,
       .enables = lanes,
       .wrapped = shifter_.wrapped_lanes(piece.address, piece.size),
       .word = round_down(piece.physical, shifter_.lanes()),
       .next_word = piece.next_word,
       .data = data.data()};
+  transaction.same_burst =
+      shares_burst(transaction.direction, piece.physical) && transaction.wrapped == 0;
+  if (transaction.wrapped != 0) held_block_ = kNoBlock;  // The chips read different bursts.
   const CpuCycle start = ledger.now();
-  ledger.spend(best_case_[transaction.direction], cost);
+  ledger.spend(
+      transaction.same_burst ? ratio_.to_cpu(held_.best_case) : best_case_[transaction.direction],
+      cost);
   wait_for(transaction, start);
   word = load_bytes(data.data());
 
@@ -53,8 +59,14 @@ void DataPath::transfer(const Piece& piece, LaneMask lanes, BusUse use, Cost cos
     o.transferred({use, transaction.direction,
                    round_down(piece.address, whole_word ? shifter_.lanes() : 1),
                    static_cast<unsigned>(std::popcount(lanes)), lanes, word & bytes_of_lanes(lanes),
-                   start, ledger.now()});
+                   start, ledger.now(), transaction.same_burst});
   });
+}
+
+[[gnu::noinline]] void DataPath::move_held(const Piece& piece, std::uint8_t* bytes) {
+  Bytes8 word = 0;
+  move(piece, word);
+  shifter_.from_lanes(word, piece.address, piece.size, bytes);
 }
 
 /// Without byte enables every lane takes part, so a partial store must read its neighbours first.
@@ -80,6 +92,7 @@ void DataPath::show_look_up(Address address, bool hit) const {
 [[gnu::flatten]] void DataPath::replace(DataCache::Line& line, Address address, PhysicalAddress tag,
                                         bool skip_fill) {
   ++cache_counters_.misses;
+  held_block_ = kNoBlock;
   if (line.dirty) {
     ++cache_counters_.write_backs;
     move_line(line, Direction::store);

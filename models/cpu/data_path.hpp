@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include "bytelane/bus/bus_core.hpp"
 #include "bytelane/cache/data_cache.hpp"
 #include "bytelane/cpu/cpu_observer.hpp"
@@ -38,8 +39,12 @@ class DataPath {
     next_instruction();
   }
 
-  /// The pieces of one instruction share a look-up for each line; the next needs its own.
-  void next_instruction() { line_ = nullptr; }
+  /// The pieces of one instruction share a look-up for each line, and a DDR read for each burst.
+  /// The next needs its own.
+  void next_instruction() {
+    line_ = nullptr;
+    held_block_ = kNoBlock;
+  }
 
   /// `word` is on the lanes: what a store sends, or what a load gets.
   void move(const Piece& piece, Bytes8& word);
@@ -56,6 +61,8 @@ class DataPath {
       return piece.direction == Direction::load ? merge_into(bytes, load_bytes(held), piece.size)
                                                 : merge_into(held, load_bytes(bytes), piece.size);
     }
+    if (shares_burst(piece.direction, piece.physical)) [[unlikely]]
+      return move_held(piece, bytes);
     const BusCycle start = ratio_.next_edge(ledger.now());
     ledger.spend(best_case_[piece.direction], next_cost());
     end_transaction(bus.transfer_bytes(piece.direction, piece.physical, piece.size, bytes, start));
@@ -108,6 +115,17 @@ class DataPath {
   [[nodiscard]] const CacheCounters& cache_counters() const { return cache_counters_; }
 
  private:
+  static constexpr PhysicalAddress kNoBlock = 1;
+
+  /// Notes an uncached transaction. True if the one before it has read the burst that it needs.
+  bool shares_burst(Direction direction, PhysicalAddress address) {
+    if (held_.bytes == 0) return false;
+    const PhysicalAddress block =
+        direction == Direction::load ? round_down(address, held_.bytes) : kNoBlock;
+    return std::exchange(held_block_, block) == block && block != kNoBlock;
+  }
+  void move_held(const Piece& piece, std::uint8_t* bytes);
+
   Cost next_cost() {
     if (base_left_ == 0) return further_;
     --base_left_;
@@ -151,6 +169,8 @@ class DataPath {
   ClockRatio ratio_;
   LaneShifter shifter_;
   EnumArray<Direction, CpuCycle> best_case_;
+  HeldBurst held_;
+  PhysicalAddress held_block_ = kNoBlock;
   DataCache cache_;
   CacheCounters cache_counters_;
 

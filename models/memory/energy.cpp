@@ -1,21 +1,33 @@
 #include "bytelane/memory/energy.hpp"
 
+#include <numeric>
+
 namespace bytelane {
 
-double chip_energy_nj(const MemoryConfig& memory, const MemoryCounters& counters, BusCycle active,
-                      BusCycle elapsed) {
+double Energy::total() const {
+  return std::accumulate(by_use.items.begin(), by_use.items.end(), 0.0);
+}
+
+void Energy::add(const MemoryConfig& memory, const ControllerCore& channel, unsigned chips,
+                 BusCycle end) {
   const Power& p = memory.dram.power;
   const Timing& t = memory.dram.timing;
-  const auto times = [](auto count, double charge) { return static_cast<double>(count) * charge; };
-
-  // In milliampere-clocks. IDD0 is measured over tRC, with the row open for tRAS of it.
-  const double charge =
-      times(counters.activates, p.idd0 * t.tRC - p.idd3n * t.tRAS - p.idd2n * (t.tRC - t.tRAS)) +
-      times(counters.reads, (p.idd4r - p.idd3n) * t.burst) +
-      times(counters.writes, (p.idd4w - p.idd3n) * t.burst) +
-      times(counters.refreshes, (p.idd5 - p.idd2n) * t.tRFC) +  // No row is open meanwhile.
-      times(active.count, p.idd3n) + times((elapsed - active).count, p.idd2n);
-  return charge * memory.clock_ns * p.vdd / 1000;
+  const MemoryCounters& counters = channel.counters();
+  const auto charge = [&](EnergyUse use, auto count, double milliampere_clocks) {
+    by_use[use] +=
+        static_cast<double>(count) * milliampere_clocks * memory.clock_ns * p.vdd * chips / 1000;
+  };
+  // IDD0 is measured over tRC, with the row open for tRAS of it. A refresh has no row open.
+  charge(EnergyUse::activate, counters.activates,
+         p.idd0 * t.tRC - p.idd3n * t.tRAS - p.idd2n * (t.tRC - t.tRAS));
+  charge(EnergyUse::read, counters.reads, (p.idd4r - p.idd3n) * t.burst_clocks());
+  charge(EnergyUse::write, counters.writes, (p.idd4w - p.idd3n) * t.burst_clocks());
+  charge(EnergyUse::refresh, counters.refreshes, (p.idd5 - p.idd2n) * t.tRFC);
+  for (unsigned rank = 0; rank < memory.dram.ranks; ++rank) {
+    const BusCycle active = channel.state().active_time(rank, end);
+    charge(EnergyUse::background, active.count, p.idd3n);
+    charge(EnergyUse::background, (end - active).count, p.idd2n);
+  }
 }
 
 }  // namespace bytelane

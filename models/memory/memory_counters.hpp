@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cstdint>
-
+#include "bytelane/base/address.hpp"
 #include "bytelane/base/cycles.hpp"
+#include "bytelane/base/histogram.hpp"
 
 namespace bytelane {
 
@@ -12,7 +12,9 @@ struct MemoryCounters {
   std::uint64_t reads = 0;
   std::uint64_t writes = 0;
   std::uint64_t activates = 0;
+  std::uint64_t row_conflicts = 0;  ///< Reads and writes for which another row had to be closed.
   std::uint64_t refreshes = 0;
+  std::uint64_t bytes = 0;  ///< That DRAM requests asked for.
 
   void add(std::uint64_t more_reads, std::uint64_t more_writes, BusCycle new_last_data) {
     reads += more_reads;
@@ -24,8 +26,27 @@ struct MemoryCounters {
   [[nodiscard]] std::uint64_t row_hits() const {
     return activates == 0 ? 0 : reads + writes - activates;
   }
+  /// Those that found their bank closed.
+  [[nodiscard]] std::uint64_t row_misses() const { return activates - row_conflicts; }
 
   friend bool operator==(const MemoryCounters&, const MemoryCounters&) = default;
+};
+
+struct BankUse {
+  std::uint64_t bursts = 0;
+  std::uint64_t activates = 0;
+
+  friend bool operator==(const BankUse&, const BankUse&) = default;
+};
+
+/// How a DRAM channel's work was spread.
+struct DramProfile {
+  /// In clocks, from a request's arrival at the controller to its last data.
+  EnumArray<Direction, Histogram> latency;
+  std::vector<BankUse> banks;
+
+  auto parts() { return std::tie(latency.items[0], latency.items[1], banks); }
+  friend bool operator==(const DramProfile&, const DramProfile&) = default;
 };
 
 }  // namespace bytelane

@@ -7,11 +7,14 @@
 #include "bytelane/bus/address_bus.hpp"
 #include "bytelane/bus/memory_timing.hpp"
 #include "bytelane/memory/chip/data_lines.hpp"
+#include "bytelane/memory/energy.hpp"
 #include "bytelane/memory/memory_config.hpp"
 #include "bytelane/memory/memory_counters.hpp"
 #include "bytelane/memory/timing/command.hpp"
 
 namespace bytelane {
+
+class RequestPort;
 
 /// The controllers and the chips, of any kind, as the rest of the board sees them.
 class MemorySystem : public sc_core::sc_module {
@@ -36,10 +39,13 @@ class MemorySystem : public sc_core::sc_module {
 
   /// Those of the channel that opened most rows, once the run has reached `end`.
   virtual MemoryCounters counters_at(BusCycle end) = 0;
-  /// Of all chips, if the kind has an energy model.
-  virtual std::optional<double> energy_nj_at(BusCycle /*end*/) { return std::nullopt; }
-
-  virtual void observe(CommandObserver& /*observer*/) {}
+  // These are for DRAM only.
+  virtual std::optional<Energy> energy_at(BusCycle /*end*/) { return std::nullopt; }
+  /// Of the same channel as the counters.
+  [[nodiscard]] virtual DramProfile profile() const { return {}; }
+  /// Turns the controller from the bus to requests. Null unless there is just one.
+  virtual RequestPort* open_port() { return nullptr; }
+  virtual void observe(CommandObserver* /*observer*/) {}
   virtual DataLines& data_lines(unsigned lane) = 0;
   virtual void list_signals(SignalCatalog& catalog) = 0;
 };

@@ -1,8 +1,6 @@
 #include "bytelane/memory/sdram_system.hpp"
 
 #include "bytelane/memory/channels.hpp"
-#include "bytelane/memory/controller/power_up.hpp"
-#include "bytelane/memory/energy.hpp"
 
 namespace bytelane {
 
@@ -11,6 +9,7 @@ SdramSystem::SdramSystem(const sc_core::sc_module_name& name, const MemoryConfig
     : MemorySystem(name),
       config_(config),
       clock_(wiring.clock),
+      store_(wiring.store),
       timing_(config.dram, wiring.bus_config) {
   const BusConfig& bus = wiring.bus_config;
   for (unsigned channel = 0; channel < bus.channels(); ++channel) {
@@ -19,9 +18,9 @@ SdramSystem::SdramSystem(const sc_core::sc_module_name& name, const MemoryConfig
   }
   for (unsigned lane = 0; lane < bus.lanes; ++lane) {
     SdramController& controller = controllers_[lane / bus.lanes_per_channel()];
-    controller.chips.push_back(&chips_.emplace_back(
-        numbered("chip", lane).c_str(), SdramCore(config.dram, bus.lanes, {wiring.store, lane}),
-        clock_, controller.pins));
+    controller.chips.push_back(&chips_.emplace_back(numbered("chip", lane).c_str(), config.dram,
+                                                    bus.lanes, ChipCells(store_, lane), clock_,
+                                                    controller.pins));
   }
 }
 
@@ -30,41 +29,50 @@ void SdramSystem::resume_pins(BusCycle now) {
   advance_to(now);
   for (std::size_t channel = 0; channel < controllers_.size(); ++channel) {
     for (SdramChip* chip : controllers_[channel].chips) {
-      chip->core.seed(timing_.channels[channel].state(), mode_for(config_.dram.timing));
+      for (SdramCore& core : chip->ranks)
+        core.seed(timing_.channels[channel].state(), config_.dram.timing);
     }
+    controllers_[channel].resume();
   }
 }
 
 void SdramSystem::suspend_pins() {
-  for (SdramController& controller : controllers_) controller.go_idle();
+  for (SdramController& controller : controllers_) controller.suspend();
   for (SdramChip& chip : chips_) chip.dq.drive(Driver::chip, std::nullopt);
+}
+
+const ControllerCore& SdramSystem::busiest() const {
+  return *std::ranges::max_element(timing_.channels, {}, [](const ControllerCore& channel) {
+    return channel.counters().activates;
+  });
 }
 
 MemoryCounters SdramSystem::counters_at(BusCycle end) {
   advance_to(end);
-  MemoryCounters busiest = timing_.channels.front().counters();
-  BusCycle last_data;
-  for (const ControllerCore& channel : timing_.channels) {
-    if (channel.counters().activates > busiest.activates) busiest = channel.counters();
-    last_data = std::max(last_data, channel.counters().last_data);
-  }
-  busiest.last_data = last_data;
-  return busiest;
+  MemoryCounters counters = busiest().counters();
+  for (const ControllerCore& channel : timing_.channels)
+    counters.last_data = later(counters.last_data, channel.counters().last_data);
+  return counters;
 }
 
-std::optional<double> SdramSystem::energy_nj_at(BusCycle end) {
+std::optional<Energy> SdramSystem::energy_at(BusCycle end) {
   advance_to(end);
-  double energy = 0;
-  for (std::size_t lane = 0; lane < chips_.size(); ++lane) {
-    const ControllerCore& channel = timing_.channels[lane % timing_.channels.size()];
-    energy += chip_energy_nj(config_, channel.counters(), channel.state().active_time(end), end);
-  }
+  Energy energy;
+  for (const ControllerCore& channel : timing_.channels)
+    energy.add(config_, channel, chips_.size() / timing_.channels.size(), end);
   return energy;
 }
 
-void SdramSystem::observe(CommandObserver& observer) {
+RequestPort* SdramSystem::open_port() {
+  if (controllers_.size() > 1) return nullptr;
+  controllers_.front().serve(
+      port_.emplace(timing_.channels.front(), store_, config_.lane_bytes() * chips_.size()));
+  return &*port_;
+}
+
+void SdramSystem::observe(CommandObserver* observer) {
   for (unsigned channel = 0; channel < timing_.channels.size(); ++channel) {
-    timing_.channels[channel].observe(&observer, channel);
+    timing_.channels[channel].observe(observer, channel);
   }
 }
 

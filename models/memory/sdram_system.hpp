@@ -8,7 +8,7 @@
 
 namespace bytelane {
 
-/// One SDRAM chip for each lane, behind one controller or one each.
+/// One SDRAM chip for each lane and rank, behind one controller or one each.
 class SdramSystem final : public MemorySystem {
  public:
   SdramSystem(const sc_core::sc_module_name& name, const MemoryConfig& config,
@@ -18,8 +18,10 @@ class SdramSystem final : public MemorySystem {
   void resume_pins(BusCycle now) override;
   void suspend_pins() override;
   MemoryCounters counters_at(BusCycle end) override;
-  std::optional<double> energy_nj_at(BusCycle end) override;
-  void observe(CommandObserver& observer) override;
+  std::optional<Energy> energy_at(BusCycle end) override;
+  [[nodiscard]] DramProfile profile() const override { return busiest().profile(); }
+  RequestPort* open_port() override;
+  void observe(CommandObserver* observer) override;
   DataLines& data_lines(unsigned lane) override { return chips_[lane].dq; }
   void list_signals(SignalCatalog& catalog) override;
 
@@ -27,10 +29,13 @@ class SdramSystem final : public MemorySystem {
 
  private:
   void advance_to(BusCycle cycle);
+  [[nodiscard]] const ControllerCore& busiest() const;
 
   MemoryConfig config_;
   Clock& clock_;
+  SparseStore& store_;
   SdramTiming timing_;
+  std::optional<RequestPort> port_;
   std::deque<SdramController> controllers_;
   std::deque<SdramChip> chips_;
 };

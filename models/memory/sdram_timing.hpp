@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "bytelane/bus/bus_config.hpp"
@@ -8,7 +9,8 @@
 
 namespace bytelane {
 
-/// The SDRAM channels without their pins. A request and its answer each spend a clock on the bus.
+/// The SDRAM channels without their pins, as the CPU's bus sees them. A request and its answer each
+/// spend a clock on the bus, which carries one word in a clock.
 class SdramTiming final : public MemoryTiming {
  public:
   SdramTiming(const DramConfig& dram, const BusConfig& bus)
@@ -18,38 +20,53 @@ class SdramTiming final : public MemoryTiming {
 
   [[gnu::flatten]] BusCycle serve(Direction direction, PhysicalAddress address, unsigned words,
                                   BusCycle start) override {
-    if (channels.size() > 1) [[unlikely]] {
+    if (channels.size() > 1) [[unlikely]]
       return serve_wrapped({.direction = direction, .beats = words, .word = address}, start);
-    }
     // A copy for a single word needs no arithmetic on bursts.
-    if (words == 1) return channels.front().serve(direction, address, 1, start + kOnBus) + kOnBus;
-    return channels.front().serve(direction, address, words, start + kOnBus) + kOnBus;
+    if (words == 1)
+      return serve_on(channels.front(), direction, address, 1, start + kOnBus) + kOnBus;
+    return serve_on(channels.front(), direction, address, words, start + kOnBus) + kOnBus;
   }
 
   [[gnu::flatten, gnu::noinline]] BusCycle serve_wrapped(const Transaction& transaction,
                                                          BusCycle start) override {
     BusCycle last_data;
-    unsigned lane = 0;
-    for (ControllerCore& channel : channels) {
+    for (unsigned lane = 0; ControllerCore & channel : channels) {
       last_data =
-          later(last_data, channel.serve(transaction.direction, transaction.word_for(lane++),
-                                         transaction.beats, start + kOnBus));
+          later(last_data, serve_on(channel, transaction.direction, transaction.word_for(lane++),
+                                    transaction.beats, start + kOnBus));
     }
     return last_data + kOnBus;
   }
 
   [[nodiscard]] BusCycle best_case(Direction direction) const override {
     const BusCycle command{1};
-    const BusCycle latency{channels.front().timing().latency(direction == Direction::load)};
-    return kOnBus + command + latency + kOnBus;
+    return kOnBus + command + channels.front().clocks_to_move(direction, 1) + kOnBus;
+  }
+
+  [[nodiscard]] HeldBurst held_burst() const override {
+    const Timing& timing = channels.front().timing();
+    return {timing.is_ddr() ? channels.front().lanes() * timing.burst : 0, kOnBus + kOnBus};
+  }
+
+  BusCycle serve_held(BusCycle start) override {
+    BusCycle answer = start + kOnBus;
+    for (const ControllerCore& channel : channels) {
+      // The transaction before it waited only for the burst's first word.
+      const BusCycle rest = channel.clocks_to_move(Direction::load, kLongestBurst) -
+                            channel.clocks_to_move(Direction::load, 1);
+      answer = later(answer, channel.counters().last_data + rest);
+    }
+    return answer + kOnBus;
   }
 
   /// An open row, if every delay that a READ or WRITE starts is over before the next can come.
   [[nodiscard]] std::optional<RepeatZones> repeat_zones() const override {
-    const bool leave_no_mark = std::ranges::all_of(sdr::kRules, [&](const Rule& rule) {
-      if (rule.from != CommandType::read && rule.from != CommandType::write) return true;
-      return rule.delay(channels.front().timing()) <=
-             best_case(rule.from == CommandType::read ? Direction::load : Direction::store).count;
+    const Timing& timing = channels.front().timing();
+    const bool leave_no_mark = std::ranges::all_of(kRules[timing.standard], [&](const Rule& rule) {
+      const Command from{{}, rule.from};
+      return !from.moves_data() || rule.scope == Scope::other_ranks ||
+             rule.delay(timing) <= best_case(from.direction()).count;
     });
     return leave_no_mark ? channels.front().open_row_zones() : std::nullopt;
   }
@@ -60,8 +77,13 @@ class SdramTiming final : public MemoryTiming {
   }
 
   void count_repeats(std::uint64_t reads, std::uint64_t writes, BusCycle last_end) override {
-    for (ControllerCore& channel : channels)
+    for (ControllerCore& channel : channels) {
       channel.count_row_hits(reads, writes, last_end - kOnBus);
+      channel.count_requests(Direction::load, channel.lanes(),
+                             best_case(Direction::load) - kOnBus * 2, reads);
+      channel.count_requests(Direction::store, channel.lanes(),
+                             best_case(Direction::store) - kOnBus * 2, writes);
+    }
   }
 
   [[nodiscard]] std::unique_ptr<MemoryTiming> fork() const override {
@@ -73,6 +95,27 @@ class SdramTiming final : public MemoryTiming {
 
  private:
   static constexpr BusCycle kOnBus{1};
+
+  /// One burst at a time is in the queue; that of a store, once its first word has crossed the bus.
+  /// Returns the edge at which the controller gives its last answer.
+  static BusCycle serve_on(ControllerCore& channel, Direction direction, PhysicalAddress address,
+                           unsigned words, BusCycle arrival) {
+    const auto in_burst = static_cast<std::uint8_t>(
+        words == 1 ? 1 : std::min<unsigned>(words, channel.timing().burst));
+    const bool loading = direction == Direction::load;
+    BusCycle command = arrival;
+    BusCycle answer = arrival;
+    for (unsigned first = 0; first < words; first += in_burst) {
+      command = channel.serve_alone({address + first * channel.lanes(), direction, in_burst},
+                                    later(command, arrival + BusCycle{loading ? 0 : first}));
+      answer = loading
+                   ? later(answer, command + channel.clocks_to_move(direction, 1) - BusCycle{1}) +
+                         BusCycle{in_burst}
+                   : command + channel.clocks_to_move(direction, in_burst);
+    }
+    channel.count_requests(direction, words * channel.lanes(), answer - arrival);
+    return answer;
+  }
 };
 
 }  // namespace bytelane

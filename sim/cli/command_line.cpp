@@ -31,7 +31,8 @@ class Command {
 void add_hardware(Command& c, Options& o) {
   c.add("--machine", o.machines, "NAME|FILE", "Default textbook; a list or 'all' with compare")
       ->delimiter(',');
-  c.add("--memory", o.memory, "NAME|FILE", "The chips; the machine names the default");
+  c.add("--memory", o.memories, "NAME|FILE", "Default the machine's; a list with compare")
+      ->delimiter(',');
   c.add("--set", o.settings, "KEY=VALUE", "Any key of 'list settings'");
 }
 
@@ -47,6 +48,7 @@ void add_simulation(Command& c, Options& o) {
   add_reports(c, o);
   c.add("--engine", o.engine, "fast|pin", "Never changes a result; a waveform uses pin");
   c.add("--log", o.log, "FILE", "A line of JSON for each access");
+  c.add("--commands", o.commands, "FILE", "A line of CSV for each DRAM command");
   c.add("--vcd", o.vcd, "FILE", "A waveform for GTKWave");
 }
 

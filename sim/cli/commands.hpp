@@ -17,7 +17,7 @@ enum class ExitStatus : int {
 struct Options {
   std::vector<std::string> arguments;
   std::vector<std::string> machines;
-  std::optional<std::string> memory;
+  std::vector<std::string> memories;
   std::vector<std::string> policies;
   std::vector<std::string> settings;
   std::vector<std::string> varied;
@@ -41,6 +41,7 @@ struct Options {
   std::optional<std::string> csv;
   std::optional<std::string> log;
   std::optional<std::string> vcd;
+  std::optional<std::string> commands;
 };
 
 ExitStatus run_command(const Options& options);

@@ -27,7 +27,7 @@ std::optional<std::string> path_for_run(const std::optional<std::string>& path,
 }
 
 std::vector<Recordings> recordings_for(std::span<const Run> runs, const Options& options) {
-  if (runs.size() == 1) return {{options.log, options.vcd}};
+  if (runs.size() == 1) return {Recordings(options)};
   const Axes axes = Axes::of(runs);
   std::vector<Recordings> recordings;
   std::map<std::string, unsigned> uses;
@@ -39,7 +39,7 @@ std::vector<Recordings> recordings_for(std::span<const Run> runs, const Options&
         '_');
     if (const unsigned use = ++uses[tag]; use > 1) tag += fmt::format("~{}", use);
     tag.insert(0, 1, '.');
-    recordings.push_back({path_for_run(options.log, tag), path_for_run(options.vcd, tag)});
+    for (auto* path : recordings.emplace_back(options).paths()) *path = path_for_run(*path, tag);
   }
   return recordings;
 }
@@ -94,11 +94,11 @@ bool report_errors(std::span<const Run> runs) {
 
 ExitStatus compare_command(const Options& options) {
   const Scenarios scenarios = load_inputs(options);
+  const auto spooled = spool_pipes(scenarios);
   std::vector<Run> runs = plan_comparison(scenarios, options);
   const std::vector<Recordings> recordings = recordings_for(runs, options);
   Reports reports(options, runs, recordings);
 
-  const auto spooled = spool_pipes(scenarios);
   const ScratchFile input_so_far;
   std::vector<RunResult> results = run_in_processes(runs.size(), [&](std::size_t i) {
     ProgramOutput written;

@@ -27,6 +27,8 @@ class OneAccess final : public TraceSink {
   void init(Address /*address*/, std::span<const std::uint8_t> /*bytes*/) override { refuse(); }
   void region(const Region& /*region*/) override { refuse(); }
 
+  void request(const TraceRequest& /*record*/) override { refuse(); }
+
  private:
   [[noreturn]] static void refuse() {
     fail("explain takes one load or store, as in: bytelane explain load 0x1 4");
@@ -77,13 +79,13 @@ ExitStatus explain_command(const Options& options) {
     play_with_samples(found.record, sink);
   };
 
-  const Recordings recordings{options.log, options.vcd};
+  const Recordings recordings(options);
   Reports reports(options, {&run, 1}, {&recordings, 1});
   Explanation seen;
   seen.preface = found.remarks;
   AccessRecorder recorder(run.setup().cpu.byte_order,
                           [&](const AccessRecord& record) { seen.record = record; });
-  run.result = simulate_and_record(run.spec, recordings, {.cpu = {&recorder}, .commands = &seen});
+  run.result = simulate_and_record(run.spec, recordings, {.cpu = {&recorder}, .commands = {&seen}});
   reports.write(
       {.text = [&] { return explanation_text(run, seen); }, .json = [&] { return run_json(run); }});
   return ExitStatus::done;

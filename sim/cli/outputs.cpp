@@ -3,6 +3,7 @@
 #include <set>
 
 #include "sim/report/access_log.hpp"
+#include "sim/report/command_log.hpp"
 #include "sim/report/csv.hpp"
 #include "sim/report/expectations.hpp"
 #include "sim/report/vcd_writer.hpp"
@@ -61,15 +62,22 @@ RunResult simulate_and_record(const RunSpec& spec, const Recordings& recordings,
     OutputFile& file = log_file.emplace(*recordings.log);
     watchers.cpu.push_back(&recorder.emplace(
         cpu.byte_order, [&](const AccessRecord& record) { log_access(record, cpu, file); }));
+    watchers.requests = [&](const ServedRequest& request) { log_request(request, file); };
   }
+  std::optional<OutputFile> command_file;
+  std::optional<CommandLog> commands;
+  if (recordings.commands)
+    watchers.commands.push_back(
+        &commands.emplace(spec.setup->memory.dram, command_file.emplace(*recordings.commands)));
   std::optional<OutputFile> vcd_file;
   std::optional<VcdWriter> vcd;
   if (recordings.vcd) watchers.signals = &vcd.emplace(vcd_file.emplace(*recordings.vcd));
 
   RunResult result = simulate(spec, watchers);
   if (vcd) vcd->finish();
-  if (vcd_file) vcd_file->commit();
-  if (log_file) log_file->commit();
+  for (auto* file : {&vcd_file, &log_file, &command_file}) {
+    if (*file) (*file)->commit();
+  }
   return result;
 }
 
@@ -83,9 +91,8 @@ Reports::Reports(const Options& options, std::span<const Run> runs,
   };
   note(options.json);
   note(options.csv);
-  for (const auto& [log, vcd] : recordings) {
-    note(log);
-    note(vcd);
+  for (Recordings of_run : recordings) {
+    for (const auto* path : of_run.paths()) note(*path);
   }
   check_outputs(outputs, runs);
   if (std::ranges::any_of(runs, is_of_program)) catch_interrupt();

@@ -10,7 +10,12 @@ namespace bytelane {
 /// The files that are written while one run goes on.
 struct Recordings {
   std::optional<std::string> log;
+  std::optional<std::string> commands;
   std::optional<std::string> vcd;
+
+  explicit Recordings(const Options& options)
+      : log(options.log), commands(options.commands), vcd(options.vcd) {}
+  [[nodiscard]] auto paths() { return std::array{&log, &commands, &vcd}; }
 };
 
 /// Simulates in this process, and writes the recordings.

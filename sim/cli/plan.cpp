@@ -17,19 +17,20 @@ Settings settings_of(const std::vector<std::string>& arguments) {
   return settings;
 }
 
-/// No name stands for the scenario's own machine.
-std::vector<std::optional<std::string>> machines_of(const Options& options) {
-  std::vector<std::optional<std::string>> machines;
-  for (const std::string& name : options.machines) {
+/// No name stands for the scenario's own.
+using Choice = std::optional<std::string>;
+
+std::vector<Choice> choices_of(const std::vector<std::string>& names, Shelf shelf) {
+  std::vector<Choice> choices;
+  for (const std::string& name : names) {
     if (lower_case(name) != "all") {
-      machines.emplace_back(name);
+      choices.emplace_back(name);
       continue;
     }
-    for (std::string& builtin : builtin_names(Shelf::machines))
-      machines.emplace_back(std::move(builtin));
+    for (std::string& builtin : builtin_names(shelf)) choices.emplace_back(std::move(builtin));
   }
-  if (machines.empty()) machines.emplace_back();
-  return machines;
+  if (choices.empty()) choices.emplace_back();
+  return choices;
 }
 
 std::vector<Policy> policies_of(const Options& options) {
@@ -86,16 +87,16 @@ void warn_of_idle_settings(std::span<const Run> runs, const Options& options) {
   }
 }
 
-Run plan(const std::shared_ptr<Scenario>& scenario, const Options& options,
-         const std::optional<std::string>& machine, const Settings& point) {
+Run plan(const std::shared_ptr<Scenario>& scenario, const Options& options, const Choice& machine,
+         const Choice& memory, const Settings& point) {
   Settings overrides = scenario->settings;
   overrides.set_all(settings_of(options.settings));
   overrides.set_all(point);
   const Setting own_machine =
       scenario->machine.value_or(Setting{"machine", {std::string(kDefaultMachine)}});
-  const auto setup = std::make_shared<const Setup>(make_setup(
-      machine ? Setting{"machine", {*machine}} : own_machine,
-      options.memory ? Setting{"memory", {*options.memory}} : scenario->memory, overrides));
+  const auto setup = std::make_shared<const Setup>(
+      make_setup(machine ? Setting{"machine", {*machine}} : own_machine,
+                 memory ? Setting{"memory", {*memory}} : scenario->memory, overrides));
 
   const Engine engine = parse_name<Engine>(options.engine, "engine");
   const auto walk =
@@ -109,13 +110,13 @@ Run plan(const std::shared_ptr<Scenario>& scenario, const Options& options,
   };
   const bool same_machine =
       !machine || setup->files.front() == locate(Shelf::machines, own_machine);
-  Run run{
-      .scenario = scenario,
-      .spec = {setup, scenario->policy, options.vcd ? Engine::pin : engine, workload,
-               scenario->program},
-      .varied = point,
-      .as_written = same_machine && !options.memory && options.settings.empty() && point.empty(),
-      .walk = walk};
+  Run run{.scenario = scenario,
+          .spec = {setup, scenario->policy, options.vcd ? Engine::pin : engine, workload,
+                   scenario->program},
+          .varied = point,
+          .as_written = same_machine && !memory && options.settings.empty() && point.empty(),
+          .memory_option = memory.value_or(""),
+          .walk = walk};
   check_expectation_keys(run);
   return run;
 }
@@ -123,12 +124,13 @@ Run plan(const std::shared_ptr<Scenario>& scenario, const Options& options,
 }  // namespace
 
 Run plan_run(const std::shared_ptr<Scenario>& scenario, const Options& options) {
-  const auto machines = machines_of(options);
+  const auto machines = choices_of(options.machines, Shelf::machines);
+  const auto memories = choices_of(options.memories, Shelf::memories);
   const std::vector<Policy> policies = policies_of(options);
-  if (machines.size() > 1 || policies.size() > 1) {
-    fail("this command takes one machine and one policy; 'bytelane compare' takes several");
+  if (machines.size() > 1 || memories.size() > 1 || policies.size() > 1) {
+    fail("this command takes one machine, memory and policy; 'bytelane compare' takes several");
   }
-  Run run = plan(scenario, options, machines.front(), {});
+  Run run = plan(scenario, options, machines.front(), memories.front(), {});
   if (!policies.empty()) run.spec.policy = policies.front();
   check_runnable(run);
   warn_of_idle_settings({&run, 1}, options);
@@ -143,22 +145,27 @@ std::vector<Run> plan_comparison(const Scenarios& scenarios, const Options& opti
     varied = scenarios.front()->vary;
     for (const Setting& fixed : settings_of(options.settings)) varied.take(fixed.key);
   }
-  const auto machines = machines_of(options);
+  const auto machines = choices_of(options.machines, Shelf::machines);
+  const auto memories = choices_of(options.memories, Shelf::memories);
   const std::vector<Settings> grid = grid_of(varied);
   std::vector<Policy> policies = policies_of(options);
-  const std::size_t setups = scenarios.size() * machines.size() * grid.size();
-  if (policies.empty() && setups == 1)
+  const std::size_t setups = scenarios.size() * machines.size() * memories.size() * grid.size();
+  const std::optional<Trace>& trace = scenarios.front()->trace;
+  if (policies.empty() && setups == 1 && !(trace && holds_requests(*trace)))
     std::ranges::copy(all_of<Policy>(), std::back_inserter(policies));
   check_size(setups * std::max<std::size_t>(1, policies.size()));
 
   std::vector<Run> runs;
+  const auto add_grid = [&](const auto& scenario, const Choice& machine, const Choice& memory) {
+    for (const Settings& point : grid) {
+      const Run run = plan(scenario, options, machine, memory, point);
+      if (policies.empty()) runs.push_back(run);
+      for (const Policy policy : policies) runs.emplace_back(run).spec.policy = policy;
+    }
+  };
   for (const auto& scenario : scenarios) {
-    for (const auto& machine : machines) {
-      for (const Settings& point : grid) {
-        const Run run = plan(scenario, options, machine, point);
-        if (policies.empty()) runs.push_back(run);
-        for (const Policy policy : policies) runs.emplace_back(run).spec.policy = policy;
-      }
+    for (const Choice& machine : machines) {
+      for (const Choice& memory : memories) add_grid(scenario, machine, memory);
     }
   }
   drop_unrunnable(runs, options);

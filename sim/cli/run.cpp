@@ -10,7 +10,7 @@ namespace bytelane {
 
 ExitStatus run_command(const Options& options) {
   Run run = plan_run(load_inputs(options).front(), options);
-  const Recordings recordings{options.log, options.vcd};
+  const Recordings recordings(options);
   Reports reports(options, {&run, 1}, {&recordings, 1});
   if (run.spec.program) run.spec.program->console = own_console(!reports.shows_text());
   run.result = simulate_and_record(run.spec, recordings);

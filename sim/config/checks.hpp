@@ -8,8 +8,9 @@ namespace bytelane {
 void check_kinds(const Settings& of_machine, const std::filesystem::path& machine_file,
                  const Settings& of_memory);
 
-/// Refuses a memory file that leaves out a fact which its kind of chip needs.
-void check_complete(const Settings& settings, const std::filesystem::path& memory_file);
+/// Blames the one of `keys` that the user gave, or else the first.
+void require(bool holds, const Setup& setup, std::initializer_list<std::string_view> keys,
+             std::string_view why);
 
 /// Refuses values that are each in range but impossible together.
 void check_consistent(const Setup& setup);

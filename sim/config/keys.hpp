@@ -20,6 +20,9 @@ std::span<const Key> memory_keys();
 std::span<const Key> pattern_keys();
 std::span<const Key> walk_keys();
 
+/// Of the value of chip.kind. Nothing for static RAM.
+std::optional<Standard> standard_of(const Setting& kind);
+
 /// Those of all the tables.
 const std::vector<Key>& all_keys();
 

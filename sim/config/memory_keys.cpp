@@ -9,7 +9,7 @@ namespace {
 using Word = const std::string&;
 using Value = const Setting&;
 
-constexpr double kLongestNs = 1e6;
+constexpr unsigned kMostClocks = 1'000'000;
 
 /// The value without `unit`, if it ends in that.
 std::optional<Setting> before(Value v, std::string_view unit) {
@@ -22,18 +22,40 @@ double nanoseconds(Value v, double min, double max) {
   v.refuse(fmt::format("{} needs a unit; write it like \"15 ns\"", quote(v.text())));
 }
 
-/// A delay rounds up to whole clocks, and a deadline down.
+void set_kind(Setup& s, Value v, Word) {
+  const std::optional<Standard> standard = standard_of(v);
+  s.memory.kind = standard ? MemoryKind::dram : MemoryKind::sram;
+  s.memory.dram.timing.standard = standard.value_or(Standard::sdr);
+}
+
+void set_period(Setup& s, Value v, Word) {
+  const auto megahertz = before(v, "mhz");
+  s.memory.clock_ns = megahertz ? 1000 / megahertz->real(1, 4000) : nanoseconds(v, 0.25, 1000);
+}
+
+int clocks_of(Value v, const MemoryConfig& memory, bool is_deadline) {
+  if (const auto number = before(v, "clocks"))
+    return static_cast<int>(number->count(1, kMostClocks));
+  const double exact = nanoseconds(v, 0.001, kMostClocks * memory.clock_ns) / memory.clock_ns;
+  // 15 ns is 2 clocks of 7.5 ns, whatever the rounding error. DDR datasheets round tCK itself, for
+  // which JEDEC allows a fortieth of a clock.
+  const double slack = memory.dram.timing.is_ddr() && !is_deadline ? 0.025 : 1e-9;
+  return static_cast<int>(is_deadline ? std::floor(exact + slack)
+                                      : std::max(1.0, std::ceil(exact - slack)));
+}
+
+/// A delay rounds up to whole clocks, and a deadline down. Of a list, the longest counts.
 template <int Timing::*Member>
 void set_clocks(Setup& s, Value v, Word) {
-  int& clocks = s.memory.dram.timing.*Member;
-  if (const auto number = before(v, "clocks")) {
-    clocks = static_cast<int>(number->count(1, 1'000'000));
-    return;
-  }
-  const double exact = nanoseconds(v, 0.001, kLongestNs) / s.memory.clock_ns;
-  constexpr double kSlack = 1e-9;  // 15 ns is 2 clocks of 7.5 ns, whatever the rounding error.
-  clocks = static_cast<int>(Member == &Timing::tREFI ? std::floor(exact + kSlack)
-                                                     : std::ceil(exact - kSlack));
+  if (v.items.empty()) v.refuse("give a time, such as \"15 ns\"");
+  int& clocks = s.memory.dram.timing.*Member = 0;
+  for (Word item : v.items)
+    clocks = std::max(clocks, clocks_of(v.with(item), s.memory, Member == &Timing::tREFI));
+}
+
+template <int Timing::*Member>
+void set_latency(Setup& s, Value v, Word) {
+  s.memory.dram.timing.*Member = static_cast<int>(before(v, "clocks").value_or(v).count(1, 1000));
 }
 
 template <double Power::*Member>
@@ -42,45 +64,73 @@ void set_power(Setup& s, Value v, Word) {
 }
 
 void set_mapping(Setup& s, Value v, Word) {
-  const std::vector<std::string> fields = split(lower_case(v.text()), '|');
-  if (!std::ranges::is_permutation(fields, kNames<AddressField>)) {
-    v.refuse("name row, bank and column once each, highest bits first, as in row|bank|column");
+  std::vector<AddressField>& mapping = s.memory.dram.mapping = {};
+  for (Word field : split(v.text(), '|')) mapping.push_back(v.with(field).choice<AddressField>());
+  for (const AddressField field : all_of<AddressField>()) {
+    const auto uses = std::ranges::count(mapping, field);
+    if (uses > 1 || (uses == 0 && field <= AddressField::column)) {
+      v.refuse(
+          "name row, bank and column once each, and rank and group at most once; highest bits "
+          "first, as in row|bank|column");
+    }
   }
-  std::ranges::transform(fields, s.memory.dram.mapping.begin(),
-                         [&](Word field) { return v.with(field).choice<AddressField>(); });
 }
 
 // clang-format off
 constexpr std::array kKeys = std::to_array<Key>({
-  {"chip.kind", "sdr or sram",
-   [](Setup& s, Value v, Word) { s.memory.kind = v.choice<MemoryKind>(); }},
-  {"chip.tCK", "the period of the bus clock, in ns",
-   [](Setup& s, Value v, Word) { s.memory.clock_ns = nanoseconds(v, 0.5, 1000); }},
-
-  {"dram.page_policy", "open keeps a row open; closed precharges at once",
+  {"chip.kind", "sdr, ddr3, ddr4 or sram", set_kind},
+    {"chip.tCK", "the bus clock: its period in ns, or MHz", set_period},
+    {"dram.page_policy", "open keeps a row open; closed precharges at once",
    [](Setup& s, Value v, Word) { s.memory.dram.page_policy = v.choice<PagePolicy>(); }},
   {"dram.refresh", "true or false",
    [](Setup& s, Value v, Word) { s.memory.dram.refresh = v.flag(); }},
   {"dram.power_up", "show the chips' initialisation in the waveform",
    [](Setup& s, Value v, Word) { s.memory.dram.power_up = v.flag(); }},
   {"dram.mapping", "address fields, from the highest bits down", set_mapping},
-  {"dram.burst", "1, 2, 4 or 8 words; default 1, or to suit the cache",
+  {"dram.scheduler", "fr-fcfs, the default, or fcfs",
+     [](Setup& s, Value v, Word) { s.memory.dram.queue.scheduling = v.choice<Scheduling>(); }},
+    {"dram.queue_depth", "bursts of reads, and of writes; default 32",
+     [](Setup& s, Value v, Word) { s.memory.dram.queue.depth = v.count(1, kDeepestQueue); }},
+    {"dram.drain_from", "so many waiting writes go before reads",
+     [](Setup& s, Value v, Word) { s.memory.dram.queue.drain_from = v.count(1, kDeepestQueue); }},
+    {"dram.drain_to", "until so many are left",
+     [](Setup& s, Value v, Word) { s.memory.dram.queue.drain_to = v.count(0, kDeepestQueue); }},
+    {"dram.starvation_limit", "clocks after which the oldest burst goes next",
+     [](Setup& s, Value v, Word) { s.memory.dram.queue.starvation_limit = v.count(0, kMostClocks); }},
+    {"dram.request_size", "bytes, if a DRAM trace gives none; default a burst",
+     [](Setup& s, Value v, Word) { s.request_bytes = v.in_bytes().power_of_two(1, kMaxAccessBytes); }},
+    {"dram.ranks", "1, 2 or 4 sets of chips on the same lines",
+     [](Setup& s, Value v, Word) { s.memory.dram.ranks = v.power_of_two(1, kMostRanks); }},
+    {"dram.bank_groups", "in a DDR4 chip",
+     [](Setup& s, Value v, Word) { s.memory.dram.bank_groups = v.power_of_two(1, 8); }},
+    {"dram.burst", "SDR: 1, 2, 4 or 8 words; default to suit the cache",
    [](Setup& s, Value v, Word) { s.memory.dram.timing.burst = static_cast<int>(v.power_of_two(1, 8)); }},
-  {"dram.banks", "in a chip",
-   [](Setup& s, Value v, Word) { s.memory.dram.banks = v.power_of_two(2, 64); }},
+  {"dram.banks", "in a chip, in all its groups",
+     [](Setup& s, Value v, Word) { s.memory.dram.banks = v.power_of_two(2, kMostBanks); }},
   {"dram.rows", "in a bank",
    [](Setup& s, Value v, Word) { s.memory.dram.rows = v.power_of_two(2, 1U << 18); }},
   {"dram.columns", "in a row",
    [](Setup& s, Value v, Word) { s.memory.dram.columns = v.power_of_two(8, 1U << 12); }},
 
-  {"dram.timing.CL", "clocks from READ to data: 2 or 3",
-   [](Setup& s, Value v, Word) { s.memory.dram.timing.CL = static_cast<int>(v.count(2, 3)); }},
-  {"dram.timing.tRCD", "ACTIVATE to READ or WRITE, in ns or clocks", set_clocks<&Timing::tRCD>},
+  {"dram.timing.CL", "clocks from READ to data", set_latency<&Timing::CL>},
+    {"dram.timing.CWL", "DDR: clocks from WRITE to data", set_latency<&Timing::CWL>},
+    {"dram.timing.tRCD", "ACTIVATE to READ or WRITE, in ns or clocks", set_clocks<&Timing::tRCD>},
   {"dram.timing.tRP", "PRECHARGE to the next command", set_clocks<&Timing::tRP>},
   {"dram.timing.tRAS", "ACTIVATE to PRECHARGE", set_clocks<&Timing::tRAS>},
   {"dram.timing.tRC", "ACTIVATE to ACTIVATE in one bank", set_clocks<&Timing::tRC>},
   {"dram.timing.tRRD", "ACTIVATE to ACTIVATE in two banks", set_clocks<&Timing::tRRD>},
-  {"dram.timing.tWR", "last write data to PRECHARGE", set_clocks<&Timing::tWR>},
+  {"dram.timing.tRRD_S", "DDR4: the same in two groups", set_clocks<&Timing::tRRD>},
+    {"dram.timing.tRRD_L", "DDR4: the same in one group", set_clocks<&Timing::tRRD_L>},
+    {"dram.timing.tFAW", "DDR: the window for four ACTIVATE", set_clocks<&Timing::tFAW>},
+    {"dram.timing.tCCD", "DDR3: READ to READ, WRITE to WRITE", set_clocks<&Timing::tCCD>},
+    {"dram.timing.tCCD_S", "DDR4: the same in two groups", set_clocks<&Timing::tCCD>},
+    {"dram.timing.tCCD_L", "DDR4: the same in one group", set_clocks<&Timing::tCCD_L>},
+    {"dram.timing.tWTR", "DDR3: last write data to READ", set_clocks<&Timing::tWTR>},
+    {"dram.timing.tWTR_S", "DDR4: the same in two groups", set_clocks<&Timing::tWTR>},
+    {"dram.timing.tWTR_L", "DDR4: the same in one group", set_clocks<&Timing::tWTR_L>},
+    {"dram.timing.tRTP", "DDR: READ to PRECHARGE", set_clocks<&Timing::tRTP>},
+    {"dram.timing.tRTRS", "idle DQ between ranks; default 2 clocks", set_clocks<&Timing::tRTRS>},
+    {"dram.timing.tWR", "last write data to PRECHARGE", set_clocks<&Timing::tWR>},
   {"dram.timing.tRFC", "REFRESH to the next command", set_clocks<&Timing::tRFC>},
   {"dram.timing.tMRD", "LOAD MODE to the next command", set_clocks<&Timing::tMRD>},
   {"dram.timing.tREFI", "from one REFRESH to the next", set_clocks<&Timing::tREFI>},
@@ -101,6 +151,13 @@ constexpr std::array kKeys = std::to_array<Key>({
 // clang-format on
 
 }  // namespace
+
+std::optional<Standard> standard_of(const Setting& kind) {
+  const std::string name = lower_case(kind.text());
+  if (name != "sram" && !from_name<Standard>(name))
+    kind.refuse(quote(kind.text()) + " is no kind of chip; use sdr, ddr3, ddr4 or sram");
+  return from_name<Standard>(name);
+}
 
 std::span<const Key> memory_keys() { return kKeys; }
 

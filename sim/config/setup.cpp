@@ -4,6 +4,7 @@
 
 #include "sim/config/catalog.hpp"
 #include "sim/config/checks.hpp"
+#include "sim/config/dram_checks.hpp"
 #include "sim/config/keys.hpp"
 #include "sim/config/toml_file.hpp"
 
@@ -32,12 +33,21 @@ Settings foundation(const Settings& default_machine) {
 }
 
 void derive_defaults(Setup& setup) {
+  const auto given = [&](std::string_view key) { return setup.settings.find(key) != nullptr; };
+  DramConfig& dram = setup.memory.dram;
   CacheConfig& cache = setup.cache;
-  if (!cache.on()) return;
-  cache.ways = std::clamp(cache.size / cache.line, 1U, cache.ways);
-  if (setup.settings.find("dram.burst") == nullptr) {
-    setup.memory.dram.timing.burst = static_cast<int>(std::min(8U, cache.line / setup.bus.lanes));
+  if (cache.on()) cache.ways = std::clamp(cache.size / cache.line, 1U, cache.ways);
+  if (!given("dram.burst")) {
+    dram.timing.burst = dram.timing.is_ddr() ? kLongestBurst
+                        : cache.on() ? std::min<int>(kLongestBurst, cache.line / setup.bus.lanes)
+                                     : 1;
   }
+  if (!given("dram.timing.tMRD")) dram.timing.tMRD = 8;  // Only the power-up needs it.
+  // Above four fifths full, down to a fifth.
+  if (!given("dram.drain_from"))
+    dram.queue.drain_from = std::min(dram.queue.depth, dram.queue.depth * 4 / 5 + 1);
+  if (!given("dram.drain_to"))
+    dram.queue.drain_to = std::min(dram.queue.depth / 5, dram.queue.drain_from - 1);
 }
 
 }  // namespace

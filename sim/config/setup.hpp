@@ -20,6 +20,7 @@ struct Setup {
   CacheConfig cache;
   BusConfig bus;
   MemoryConfig memory;
+  std::optional<std::uint32_t> request_bytes;  ///< In a DRAM trace that gives no length.
   CompilerConfig compiler;
   std::optional<Pattern> pattern;
   std::optional<WalkConfig> walk;
@@ -31,7 +32,7 @@ struct Setup {
   Settings settings;                         ///< What all the above was made from.
   std::vector<std::filesystem::path> files;  ///< Where those came from, the machine's first.
 
-  [[nodiscard]] std::uint64_t capacity() const { return memory.chip_bytes() * bus.lanes; }
+  [[nodiscard]] std::uint64_t capacity() const { return memory.lane_bytes() * bus.lanes; }
 };
 
 /// With no `memory`, the machine names it. `overrides` win over both files.

@@ -10,7 +10,7 @@ namespace {
 
 BusCycle first_cycle(const MemoryConfig& memory, Engine engine) {
   const bool shows_power_up =
-      engine == Engine::pin && memory.kind == MemoryKind::sdr && memory.dram.power_up;
+      engine == Engine::pin && memory.kind == MemoryKind::dram && memory.dram.power_up;
   return shows_power_up ? power_up_start(memory) : BusCycle{};
 }
 

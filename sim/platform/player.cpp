@@ -39,4 +39,15 @@ void Player::idle(std::uint64_t cycles) {
   unit_.idle({static_cast<std::int64_t>(cycles)});
 }
 
+void Player::request(const TraceRequest& record) {
+  if (!requests_) [[unlikely]]
+    requests_.emplace(board_, setup_, watchers_);
+  requests_->play(record);
+}
+
+RunResult Player::finish() {
+  if (requests_) requests_->finish(tally_.result);
+  return tally_.finish();
+}
+
 }  // namespace bytelane

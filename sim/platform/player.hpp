@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/platform/request_player.hpp"
 #include "sim/platform/tally.hpp"
 
 namespace bytelane {
@@ -7,7 +8,8 @@ namespace bytelane {
 /// Plays records on a board's CPU.
 class Player final : public TraceSink {
  public:
-  explicit Player(Board& board) : board_(board), unit_(board.unit()) {}
+  Player(Board& board, const Setup& setup, const Watchers& watchers)
+      : board_(board), setup_(setup), watchers_(watchers), unit_(board.unit()) {}
 
   std::uint64_t access(TraceAccess& record) override;
   void announce(Address address) override { unit_.prefetch(address); }
@@ -16,16 +18,20 @@ class Player final : public TraceSink {
     unit_.poke(address, bytes);
   }
   void region(const Region& region) override { unit_.add_region(region); }
+  void request(const TraceRequest& record) override;
 
   /// From the CPU's thread, after the last record.
-  RunResult finish() { return tally_.finish(); }
+  RunResult finish();
 
  private:
   Board& board_;
+  const Setup& setup_;
+  const Watchers& watchers_;
   LoadStoreUnit& unit_;
   CpuCycle last_cycle_ = board_.clock().last_cycle();
   AccessBytes bytes_{};
   Tally tally_{board_};
+  std::optional<RequestPlayer> requests_;
 };
 
 }  // namespace bytelane

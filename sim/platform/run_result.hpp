@@ -6,6 +6,7 @@
 
 #include "bytelane/cpu/load_store_unit.hpp"
 #include "bytelane/cpu/program/ending.hpp"
+#include "bytelane/memory/energy.hpp"
 #include "bytelane/memory/memory_counters.hpp"
 #include "sim/config/setup.hpp"
 #include "sim/platform/engine.hpp"
@@ -65,6 +66,12 @@ struct ProgramTotals {
   }
 };
 
+/// Of a DRAM trace.
+struct RequestTotals {
+  std::uint64_t count = 0;
+  std::uint64_t wrapped = 0;  ///< Beyond the capacity.
+};
+
 struct ProgramOutput {
   std::string out;
   std::string err;
@@ -81,10 +88,11 @@ struct Totals {
   AccessCounters counters;
   DataPath::CacheCounters cache;
   MemoryCounters memory;
-  std::optional<double> energy_nj;
+  std::optional<Energy> energy;     ///< Of DRAM.
   std::uint64_t missed_values = 0;  ///< Loads that did not get their expect=.
 
   std::optional<ProgramTotals> program;
+  std::optional<RequestTotals> requests;
   bool output_differs = false;  ///< From that of the run whose output a comparison shows.
 
   std::optional<Incident> fault;
@@ -115,12 +123,13 @@ struct Totals {
 };
 
 struct RunResult : Totals {
+  DramProfile profile;
   std::vector<HotSpot> hot_spots;  ///< Costliest first.
   std::string error;               ///< Or the cause of a crash.
   ProgramOutput output;            ///< Kept only in a comparison.
 
   auto parts() {
-    return std::tie(static_cast<Totals&>(*this), hot_spots, error, output.out, output.err);
+    return std::tie(static_cast<Totals&>(*this), profile, hot_spots, error, output.out, output.err);
   }
 };
 

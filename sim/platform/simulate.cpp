@@ -5,10 +5,27 @@
 
 namespace bytelane {
 
+namespace {
+
+class CommandRelay final : public CommandObserver {
+ public:
+  explicit CommandRelay(std::span<CommandObserver* const> observers) : observers_(observers) {}
+
+  void issued(unsigned channel, const Command& command) override {
+    for (CommandObserver* observer : observers_) observer->issued(channel, command);
+  }
+
+ private:
+  std::span<CommandObserver* const> observers_;
+};
+
+}  // namespace
+
 RunResult simulate(const RunSpec& spec, const Watchers& watchers) {
   Board board("bytelane", *spec.setup, spec.policy, spec.engine);
   for (CpuObserver* observer : watchers.cpu) board.unit().path().observers.add(*observer);
-  if (watchers.commands != nullptr) board.memory().observe(*watchers.commands);
+  CommandRelay relay(watchers.commands);
+  if (!watchers.commands.empty()) board.memory().observe(&relay);
   if (watchers.signals != nullptr) board.list_signals(*watchers.signals);
 
   RunResult result;
@@ -17,7 +34,7 @@ RunResult simulate(const RunSpec& spec, const Watchers& watchers) {
       result = run_program(*spec.program, *spec.setup, board);
       return;
     }
-    Player player(board);
+    Player player(board, *spec.setup, watchers);
     spec.workload(player);
     result = player.finish();
   });

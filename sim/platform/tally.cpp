@@ -40,9 +40,12 @@ RunResult Tally::finish() {
   result.ledger = unit.path().ledger;
   result.baseline = unit.baseline();
   result.counters = unit.counters();
+  if (result.requests) result.counters.accesses = result.requests->count;
   result.cache = unit.path().cache_counters();
   result.memory = board_.memory().counters_at(board_.bus_cycle());
-  result.energy_nj = board_.memory().energy_nj_at(board_.bus_cycle());
+  result.energy = board_.memory().energy_at(board_.bus_cycle());
+  result.profile = board_.memory().profile();
+  board_.memory().observe(nullptr);  // A waveform runs on for two clocks.
 
   for (const auto& [pc, spot] : hot_spots_) result.hot_spots.push_back(spot);
   std::ranges::sort(result.hot_spots, [](const HotSpot& a, const HotSpot& b) {

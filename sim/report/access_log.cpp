@@ -30,6 +30,7 @@ void add_transaction(Line& line, const BusEvent& event, CpuState state) {
   close_list(line, ']');
   if (event.use != BusUse::data)
     fmt::format_to(fmt::appender(line), FMT_COMPILE(R"(,"use":"{}")"), name_of(event.use));
+  if (event.same_burst) add(line, R"(,"same_burst":true)");
   if (uses_handler_frame(state))
     fmt::format_to(fmt::appender(line), FMT_COMPILE(R"(,"handler":"{}")"), name_of(state));
   add(line, "},");
@@ -58,6 +59,26 @@ void log_access(const AccessRecord& record, const CpuConfig& cpu, OutputFile& fi
                      fault_value(cpu, reg, access));
     }
     close_list(line, '}');
+  }
+  add(line, "}\n");
+  file.write({line.data(), line.size()});
+}
+
+void log_request(const ServedRequest& request, OutputFile& file) {
+  Line line;
+  fmt::format_to(
+      fmt::appender(line),
+      FMT_COMPILE(R"({{"op":"{}","address":"0x{:x}","size":{},"arrival":{},"cycles":{})"),
+      name_of(request.direction), request.address, request.size, request.arrival.count,
+      (request.done - request.arrival).count);
+  if (!request.data.empty()) {
+    add(line, R"(,"data":"0x)");
+    line.resize(line.size() + 2 * request.data.size());
+    for (char* out = line.end() - 2 * request.data.size(); const std::uint8_t byte : request.data) {
+      *out++ = "0123456789abcdef"[byte >> 4];
+      *out++ = "0123456789abcdef"[byte & 15];
+    }
+    line.push_back('"');
   }
   add(line, "}\n");
   file.write({line.data(), line.size()});

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include "sim/report/dram_figures.hpp"
 
 namespace bytelane {
 namespace {
@@ -13,6 +14,17 @@ Figure::Value count(std::uint64_t value) { return static_cast<std::int64_t>(valu
 
 Figure::Value rounded(std::optional<double> value) {
   return value ? Figure::Value(std::round(*value * 1e4) / 1e4) : Figure::Value();
+}
+
+void add_latency(std::vector<Figure>& figures, const std::string& prefix,
+                 const Histogram& latency) {
+  const bool any = latency.count() != 0;
+  figures.push_back({prefix + "mean", any ? rounded(latency.mean()) : Figure::Value()});
+  for (const unsigned percent : kPercentiles) {
+    figures.push_back({fmt::format("{}p{}", prefix, percent),
+                       any ? count(latency.percentile(percent)) : Figure::Value()});
+  }
+  figures.push_back({prefix + "max", any ? count(latency.max()) : Figure::Value()});
 }
 
 }  // namespace
@@ -71,9 +83,19 @@ std::vector<Figure> figures_of(const Run& run) {
                                     {"dram.writes", count(r.memory.writes)},
                                     {"dram.activates", count(r.memory.activates)},
                                     {"dram.row_hits", count(r.memory.row_hits())},
+                                    {"dram.row_misses", count(r.memory.row_misses())},
+                                    {"dram.row_conflicts", count(r.memory.row_conflicts)},
                                     {"dram.refreshes", count(r.memory.refreshes)},
-                                    {"dram.energy_nj", rounded(r.energy_nj)},
+                                    {"dram.bandwidth_gb_s", rounded(bandwidth_gb_s(run))},
+                                    {"dram.data_bus_use", rounded(data_bus_use(run))},
+                                    {"dram.energy_nj", rounded(energy_nj(r))},
                                 });
+  for (const EnergyUse use : all_of<EnergyUse>()) {
+    figures.push_back({fmt::format("dram.energy.{}_nj", name_of(use)),
+                       r.energy ? rounded(r.energy->by_use[use]) : Figure::Value()});
+  }
+  add_latency(figures, "dram.read_latency.", r.profile.latency[Direction::load]);
+  add_latency(figures, "dram.write_latency.", r.profile.latency[Direction::store]);
   if (run.walk) {
     figures.insert(figures.end(), {{"walk.size", count(run.walk->stride)},
                                    {"walk.bytes", count(run.walk->stride * run.walk->count)}});

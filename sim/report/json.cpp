@@ -2,6 +2,7 @@
 
 #include "bytelane/cpu/fault_registers.hpp"
 #include "sim/report/diagnosis.hpp"
+#include "sim/report/dram_figures.hpp"
 #include "sim/report/figures.hpp"
 #include "sim/report/json_value.hpp"
 #include "sim/report/program_text.hpp"
@@ -60,8 +61,23 @@ Json hot_spot_json(const Run& run, const HotSpot& spot) {
   return json;
 }
 
+void add_profile(Json& dram, const Run& run) {
+  Json& bins = dram["latency_histogram"] = Json::array();
+  for (const LatencyBin& bin : latency_bins(run.result.profile)) {
+    bins.push_back({{"from", bin.first},
+                    {"to", bin.last},
+                    {"reads", bin.counts[Direction::load]},
+                    {"writes", bin.counts[Direction::store]}});
+  }
+  Json& banks = dram["banks"] = Json::array();
+  for (const BankUse& use : run.result.profile.banks) {
+    banks.push_back({{"bursts", knows_bursts_by_bank(run) ? Json(use.bursts) : Json()},
+                     {"activates", use.activates}});
+  }
+}
+
 Json object_for(const Run& run, const Axes& axes) {
-  Json json;
+  Json json = json_object(48);
   if (axes.input) json["input"] = run.scenario->name;
   for (const Setting& setting : run.varied) json["settings"][setting.key] = setting.text();
   for (const Figure& figure : figures_of(run)) {
@@ -69,6 +85,7 @@ Json object_for(const Run& run, const Axes& axes) {
     for (const std::string& part : split(figure.name, '.')) place = &(*place)[part];
     *place = to_json(figure.value);
   }
+  add_profile(json["dram"], run);
   if (run.result.status == Status::error) json["error"] = run.result.error;
   if (run.result.status == Status::crashed) {
     json["error"] = fmt::format("at pc {:#x}: {}", run.result.program->last_pc, run.result.error);

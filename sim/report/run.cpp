@@ -9,6 +9,7 @@ Axes Axes::of(std::span<const Run> runs) {
   for (const Run& run : runs) {
     axes.input = axes.input || run.scenario != runs.front().scenario;
     axes.machine = axes.machine || run.setup().files.front() != runs.front().setup().files.front();
+    axes.memory = axes.memory || run.memory_option != runs.front().memory_option;
     axes.policy = axes.policy || run.spec.policy != runs.front().spec.policy;
   }
   return axes;
@@ -21,6 +22,7 @@ std::vector<Axes::Label> Axes::labels(const Run& run) const {
     const std::filesystem::path& file = run.setup().files.front();
     found.push_back({"machine", is_builtin(file) ? run.setup().machine_name : file.string()});
   }
+  if (memory) found.push_back({"memory", run.memory_option});
   for (const Setting& setting : run.varied) found.push_back({setting.key, setting.text()});
   if (policy || found.empty()) found.push_back({"policy", std::string(name_of(run.spec.policy))});
   return found;

@@ -13,6 +13,7 @@ struct Run {
   Settings varied{};  ///< The same keys in every run of a comparison.
   /// The scenario's expectations hold only for its own machine and settings.
   bool as_written = false;
+  std::string memory_option{};  ///< As --memory named it.
   std::shared_ptr<const Walk> walk{};
   RunResult result{};
 
@@ -23,6 +24,7 @@ struct Run {
 struct Axes {
   bool input = false;
   bool machine = false;
+  bool memory = false;  ///< Beyond what the machines differ in.
   bool policy = false;
 
   static Axes of(std::span<const Run> runs);

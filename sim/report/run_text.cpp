@@ -1,5 +1,6 @@
 #include "sim/report/run_text.hpp"
 
+#include "sim/report/dram_text.hpp"
 #include "sim/report/hot_spot_text.hpp"
 #include "sim/report/notes.hpp"
 #include "sim/report/program_text.hpp"
@@ -47,11 +48,7 @@ std::string summary(const Run& run) {
   const char* const chips = run.setup().memory.kind == MemoryKind::sram ? "SRAM" : "DRAM";
   add(fmt::format("{} accesses", chips), m.reads + m.writes,
       counted(m.reads, "read") + ", " + counted(m.writes, "write"));
-  if (r.energy_nj) {
-    add("DRAM rows opened", m.activates,
-        counted(m.row_hits(), "row hit") + ", " + counted(m.refreshes, "refresh", "refreshes"));
-    table.add({"DRAM energy", fmt::format("{:.0f}", *r.energy_nj), "nJ"});
-  }
+  if (r.energy) add_dram_rows(table, run);
   return table.text();
 }
 
@@ -77,6 +74,11 @@ std::string unchecked_note(const Run& run) {
 }  // namespace
 
 std::string run_text(const Run& run) {
+  if (run.result.requests) {
+    return join_sections({paragraph(run.scenario->name + " on " + describe_dram(run.setup())) +
+                              paragraph(run.scenario->description),
+                          request_text(run), unchecked_note(run), paragraph(run.scenario->lesson)});
+  }
   const Run* const only = &run;
   return join_sections({heading(run), summary(run), breakdown(run), hot_spot_text({&only, 1}, {}),
                         pins_note(run), trap_note(run), fault_note(run), wrong_data_note(run),

@@ -11,7 +11,10 @@ namespace bytelane {
 template <typename T, typename Move>
 bool archive(T& value, std::FILE* file, Move move) {
   if constexpr (std::is_trivially_copyable_v<T>) {
-    return move(&value, sizeof value, 1, file) == 1;
+    T copy = value;  // A derived class may keep members in the padding of `value`.
+    const bool moved = move(&copy, sizeof copy, 1, file) == 1;
+    value = copy;
+    return moved;
   } else if constexpr (requires { value.parts(); }) {
     return std::apply([&](auto&... part) { return (archive(part, file, move) && ...); },
                       value.parts());

@@ -1,7 +1,9 @@
 #include "sim/workload/trace.hpp"
 
+#include <functional>
 #include "bytelane/base/page_map.hpp"
 #include "sim/support/error.hpp"
+#include "sim/workload/dram_trace.hpp"
 #include "sim/workload/lackey_trace.hpp"
 #include "sim/workload/native_trace.hpp"
 
@@ -13,14 +15,24 @@ TraceFormat detect_format(LineReader& lines) {
     const std::size_t first = line.find_first_not_of(" \t");
     if (first == std::string_view::npos || line[first] == '#') continue;
     lines.put_back(line);
-    return looks_like_lackey(line.substr(first)) ? TraceFormat::lackey : TraceFormat::native;
+    return looks_like_lackey(line.substr(first))
+               ? TraceFormat::lackey
+               : dram_format_of(line.substr(first)).value_or(TraceFormat::native);
   }
   return TraceFormat::native;
 }
 
-}  // namespace
+/// Only its name tells that a DRAMSys trace has relative times.
+TraceFormat format_of(const Trace& trace, LineReader& lines) {
+  const TraceFormat format = trace.format ? *trace.format : detect_format(lines);
+  const std::string name = lower_case(trace.name);
+  return format == TraceFormat::dramsys && (name.ends_with(".rstl") || name.ends_with(".rstl.gz"))
+             ? TraceFormat::dramsys_relative
+             : format;
+}
 
-void play_trace(const Trace& trace, TraceSink& sink) {
+/// Errors from `use` get the file's name and the line.
+void read_trace(const Trace& trace, const std::function<void(LineReader&, TraceFormat)>& use) {
   std::optional<LineReader> lines;
   const auto refuse_here = [&](const std::exception& error) {
     const std::uint64_t line = lines ? lines->line_number() : 0;
@@ -30,15 +42,28 @@ void play_trace(const Trace& trace, TraceSink& sink) {
   try {
     lines = trace.text ? LineReader::from_text(*trace.text, trace.lines_before)
                        : LineReader::from_file(trace.path);
-    const TraceFormat format = trace.format ? *trace.format : detect_format(*lines);
-    if (format == TraceFormat::lackey) return play_lackey(*lines, trace.only, sink);
-    if (!trace.only.ranges.empty()) fail("--only is for programs and lackey traces");
-    play_native(*lines, sink);
+    use(*lines, format_of(trace, *lines));
   } catch (const UserError& error) {
     refuse_here(error);
   } catch (const OutOfFrames& error) {
     refuse_here(error);
   }
+}
+
+}  // namespace
+
+bool holds_requests(const Trace& trace) {
+  bool holds = false;
+  read_trace(trace, [&](LineReader&, TraceFormat format) { holds = format > TraceFormat::lackey; });
+  return holds;
+}
+
+void play_trace(const Trace& trace, TraceSink& sink) {
+  read_trace(trace, [&](LineReader& lines, TraceFormat format) {
+    if (format == TraceFormat::lackey) return play_lackey(lines, trace.only, sink);
+    if (!trace.only.ranges.empty()) fail("--only is for programs and lackey traces");
+    format == TraceFormat::native ? play_native(lines, sink) : play_dram_trace(lines, format, sink);
+  });
 }
 
 }  // namespace bytelane

@@ -7,8 +7,17 @@
 
 namespace bytelane {
 
-enum class TraceFormat : std::uint8_t { native, lackey };
-constexpr auto names(TraceFormat) { return name_list("native", "lackey"); }
+enum class TraceFormat : std::uint8_t {
+  native,
+  lackey,
+  dramsys,
+  dramsys_relative,
+  dramsim3,
+  ramulator
+};
+constexpr auto names(TraceFormat) {
+  return name_list("native", "lackey", "dramsys", "dramsys-relative", "dramsim3", "ramulator");
+}
 
 /// A trace in a file, or inline in a scenario.
 struct Trace {
@@ -19,6 +28,9 @@ struct Trace {
   std::optional<TraceFormat> format{};  ///< If none, the first record tells.
   CodeRanges only{};                    ///< The records of other code are passed over.
 };
+
+/// Whether it is a DRAM trace. It reads the start of the file, which must be no pipe.
+bool holds_requests(const Trace& trace);
 
 /// Sends every record to `sink`. Errors, the sink's too, name the file and the line.
 void play_trace(const Trace& trace, TraceSink& sink);

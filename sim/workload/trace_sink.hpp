@@ -3,6 +3,7 @@
 #include <span>
 #include <stdexcept>
 
+#include <vector>
 #include "bytelane/cpu/access.hpp"
 #include "bytelane/cpu/regions.hpp"
 
@@ -18,6 +19,18 @@ struct TraceAccess {
   std::uint64_t line = 0;  ///< 0 in a pattern.
 };
 
+inline constexpr std::uint64_t kLongestRequest = std::uint64_t{1} << 30;
+
+/// A line of a DRAM trace.
+struct TraceRequest {
+  Direction direction = Direction::load;
+  PhysicalAddress address = 0;
+  std::uint64_t size = 0;    ///< 0: the usual size, at the address rounded down to it.
+  std::uint64_t cycle = 0;   ///< In DRAM clocks.
+  bool is_relative = false;  ///< To the edge at which the request before it was taken.
+  std::vector<std::uint8_t> data{};
+};
+
 /// Where traces and patterns send their records.
 class TraceSink {
  public:
@@ -30,6 +43,7 @@ class TraceSink {
   virtual void idle(std::uint64_t cycles) = 0;
   virtual void init(Address address, std::span<const std::uint8_t> bytes) = 0;
   virtual void region(const Region& region) = 0;
+  virtual void request(const TraceRequest& record) = 0;
 
   /// Once true, the source sends no more.
   [[nodiscard]] bool stopped() const { return stopped_; }

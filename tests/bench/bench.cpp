@@ -62,6 +62,53 @@ void fast_engine() {
   }
 }
 
+void dram_traces() {
+  fmt::print(
+      "DRAM traces on ddr3-1600: million requests per CPU-second; at least 9 in order, 4 at "
+      "random\n");
+  for (const bool at_random : {false, true}) {
+    for (const bool mixed : {false, true}) {
+      {
+        std::mt19937 random(3);
+        auto file = fmt::output_file("requests.stl");
+        for (unsigned i = 0; i < kLines; ++i) {
+          file.print("0: {} {:#x}\n", mixed && i % 3 == 2 ? "write" : "read",
+                     32 * (at_random ? random() % (1U << 25) : i));
+        }
+      }
+      const Usage own = measure({kProgram, "run", "requests.stl", "--memory", "ddr3-1600"});
+      const double rate = kLines / own.cpu_seconds / 1e6;
+      report(
+          fmt::format("{} {}", at_random ? "random" : "sequential", mixed ? "mixed" : "reads"),
+          rate, "", rate >= (at_random ? 4 : 9),
+          fmt::format("{:.2f} of gzip -1's time; {:.0f} MB",
+                      own.cpu_seconds / measure({"gzip", "-1", "-c", "requests.stl"}).cpu_seconds,
+                      own.peak_megabytes));
+    }
+  }
+}
+
+void layouts() {
+  fmt::print("layout of 1,000 structs of 8 fields: wall time; under a second\n");
+  {
+    constexpr std::array kTypes{"char", "short", "int", "double", "long long", "void*"};
+    std::mt19937 random(4);
+    auto file = fmt::output_file("structs.h");
+    for (int i = 0; i < 1000; ++i) {
+      file.print("struct s{} {{", i);
+      for (int k = 0; k < 8; ++k)
+        file.print(" {} f{}{};", kTypes[random() % kTypes.size()], k,
+                   random() % 7 == 0 ? "[4]" : "");
+      file.print(" }};\n");
+    }
+  }
+  for (const std::string machine : {"textbook", "rv32-trap"}) {
+    const Usage usage = measure({kProgram, "layout", "structs.h", "--machine", machine});
+    report("on " + machine, usage.wall_seconds, "s", usage.wall_seconds < 1,
+           fmt::format("{:.2f} s of CPU time", usage.cpu_seconds));
+  }
+}
+
 double cycles_in(const std::string& json) {
   std::ifstream file(json);
   double cycles = 0;
@@ -158,6 +205,8 @@ int sc_main(int /*argc*/, char* /*argv*/[]) {
   fs::current_path(folder);
   bench::write_inputs();
   bench::fast_engine();
+  bench::dram_traces();
+  bench::layouts();
   bench::pin_engine();
   bench::programs();
   bench::small_scenario();

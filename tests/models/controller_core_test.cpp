@@ -3,7 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "bytelane/base/page_map.hpp"
-#include "tests/support/sdr133.hpp"
+#include "bytelane/memory/parts.hpp"
+#include "bytelane/memory/sdram_timing.hpp"
 
 namespace bytelane {
 namespace {
@@ -12,22 +13,23 @@ using testing::ElementsAre;
 
 class Controller : public CommandObserver {
  public:
-  explicit Controller(const DramConfig& dram) : core(dram, 4) { core.observe(this, 0); }
+  explicit Controller(const DramConfig& dram) : timing(dram, {}) { core.observe(this, 0); }
 
   void issued(unsigned /*channel*/, const Command& command) override {
     commands.push_back(std::to_string(command.cycle.count) + ' ' +
                        std::string(name_of(command.type)) + (command.a10 ? " A10" : ""));
   }
   std::int64_t load(PhysicalAddress address, std::int64_t arrival, unsigned words = 1) {
-    return core.serve(Direction::load, address, words, {arrival}).count;
+    return timing.serve(Direction::load, address, words, {arrival - 1}).count - 1;  // Less the bus.
   }
 
-  ControllerCore core;
+  SdramTiming timing;
+  ControllerCore& core = timing.channels.front();
   std::vector<std::string> commands;
 };
 
 TEST(ControllerCore, OpenPageHitsThenConflicts) {
-  Controller c(test::sdr133());
+  Controller c(sdr_133().dram);
   EXPECT_EQ(c.load(0x0, 0), 5);
   EXPECT_EQ(c.load(0x4, 10), 13);
   EXPECT_EQ(c.load(0x4000, 20), 27);
@@ -37,7 +39,7 @@ TEST(ControllerCore, OpenPageHitsThenConflicts) {
 }
 
 TEST(ControllerCore, AnEarlyConflictWaitsForTrasAndTrc) {
-  Controller c(test::sdr133());
+  Controller c(sdr_133().dram);
   c.load(0x0, 0);
   c.load(0x4000, 3);
   EXPECT_THAT(c.commands,
@@ -45,7 +47,7 @@ TEST(ControllerCore, AnEarlyConflictWaitsForTrasAndTrc) {
 }
 
 TEST(ControllerCore, ClosedPageOpensTheRowEveryTime) {
-  DramConfig dram = test::sdr133();
+  DramConfig dram = sdr_133().dram;
   dram.page_policy = PagePolicy::closed;
   Controller c(dram);
   c.load(0x0, 0);
@@ -54,13 +56,15 @@ TEST(ControllerCore, ClosedPageOpensTheRowEveryTime) {
 }
 
 TEST(ControllerCore, ALongRequestIsSeveralBursts) {
-  Controller c(test::sdr133(8));
+  DramConfig dram = sdr_133().dram;
+  dram.timing.burst = 8;
+  Controller c(dram);
   EXPECT_EQ(c.load(0x0, 0, 16), 20);
   EXPECT_THAT(c.commands, ElementsAre("1 ACTIVATE", "3 READ", "11 READ"));
 }
 
 TEST(ControllerCore, ARefreshClosesTheRowsAndDelaysARequest) {
-  Controller c(test::sdr133());
+  Controller c(sdr_133().dram);
   c.load(0x0, 0);
   c.load(0x0, 1040);
   EXPECT_THAT(c.commands, ElementsAre("1 ACTIVATE", "3 READ", "1041 PRECHARGE A10", "1043 REFRESH",
@@ -68,7 +72,7 @@ TEST(ControllerCore, ARefreshClosesTheRowsAndDelaysARequest) {
 }
 
 TEST(ControllerCore, ARowJustOpenedIsUsedBeforeARefresh) {
-  Controller c(test::sdr133());
+  Controller c(sdr_133().dram);
   c.load(0x0, 1039);
   c.core.advance_to({1100});
   EXPECT_THAT(c.commands,
@@ -76,13 +80,13 @@ TEST(ControllerCore, ARowJustOpenedIsUsedBeforeARefresh) {
 }
 
 TEST(ControllerCore, CountsTheRefreshesOfAVeryLongIdleTimeAtOnce) {
-  ControllerCore core(test::sdr133(), 4);
+  ControllerCore core(sdr_133().dram, 4);
   core.advance_to({1041 * 1'000'000'000'000});
   EXPECT_EQ(core.counters().refreshes, 1'000'000'000'000U);
 }
 
 TEST(AddressMap, PlacesFieldsInTheOrderOfTheMapping) {
-  DramConfig dram = test::sdr133();
+  DramConfig dram = sdr_133().dram;
   const Cell cell{Bank{2}, Row{5}, Column{7}};
   EXPECT_EQ(AddressMap(dram, 4).address_of(cell), 5U << 14 | 2U << 12 | 7U << 2);
   dram.mapping = {AddressField::bank, AddressField::row, AddressField::column};

@@ -4,27 +4,20 @@
 
 #include <random>
 
+#include "bytelane/memory/parts.hpp"
 #include "bytelane/memory/sdram_system.hpp"
 #include "sim/config/catalog.hpp"
 #include "sim/platform/player.hpp"
 #include "sim/platform/processes.hpp"
+#include "tests/support/boards.hpp"
+#include "tests/support/program.hpp"
 
 namespace bytelane {
 namespace {
 
-using Random = std::mt19937_64;
-
-template <typename T>
-T pick(Random& random, std::initializer_list<T> choices) {
-  return choices.begin()[random() % choices.size()];
-}
-
-Setup setup_of(const std::string& machine, const std::vector<std::string>& arguments,
-               const std::optional<Setting>& memory = {}) {
-  Settings settings;
-  for (const std::string& argument : arguments) settings.set(Setting::from_argument(argument));
-  return make_setup({"machine", {machine}}, memory, settings);
-}
+using test::pick;
+using test::Random;
+using test::setup_of;
 
 /// One random trace on one board, with a flat array of bytes beside it.
 class Trial {
@@ -132,12 +125,13 @@ class Trial {
   Mode mode_;
   Random random_;
   Board board_;
-  Player player_{board_};
+  Watchers nobody_;
+  Player player_{board_, plan_.setup, nobody_};
   std::map<Address, std::uint8_t> flat_;
   std::string transcript_;
 };
 
-std::vector<std::string> random_settings(Random& random, unsigned lanes, bool cache) {
+std::vector<std::string> random_settings(Random& random, unsigned lanes, bool cache, bool is_ddr) {
   const auto one_of = [&](const std::string& key, std::initializer_list<const char*> values) {
     return key + '=' + pick(random, values);
   };
@@ -147,16 +141,19 @@ std::vector<std::string> random_settings(Random& random, unsigned lanes, bool ca
       one_of("cache.line", {"8", "16", "32", "64"}),
       one_of("cache.ways", {"1", "2", "4"}),
       one_of("dram.page_policy", {"open", "open", "closed"}),
-      one_of("dram.timing.CL", {"2", "3"}),
-      one_of("dram.timing.tREFI", {"7812.5 ns", "61 clocks"}),
+      one_of("dram.ranks", {"1", "1", "2"}),
       one_of("dram.refresh", {"true", "true", "false"}),
       one_of("dram.mapping", {"row|bank|column", "bank|row|column", "row|column|bank"}),
       "handler.saved_registers=2",
       "handler.decode_cycles=5"};
+  settings.push_back(
+      one_of("dram.timing.tREFI", {"7812.5 ns", is_ddr ? "700 clocks" : "61 clocks"}));
+  settings.push_back(is_ddr ? one_of("dram.timing.CL", {"12", "16"})
+                            : one_of("dram.timing.CL", {"2", "3"}));
   for (const std::string& rare :
-       {one_of("dram.burst", {"1", "2", "4", "8"}), one_of("cpu.clock_multiple", {"1", "2", "7"}),
-        one_of("bus.byte_enables", {"false"}), one_of("sram.wait_states", {"0", "2"}),
-        one_of("dram.power_up", {"true"})}) {
+       {is_ddr ? "dram.burst=8" : one_of("dram.burst", {"1", "2", "4", "8"}),
+        one_of("cpu.clock_multiple", {"1", "2", "7"}), one_of("bus.byte_enables", {"false"}),
+        one_of("sram.wait_states", {"0", "2"}), one_of("dram.power_up", {"true"})}) {
     if (random() % 4 == 0) settings.push_back(rare);
   }
   return settings;
@@ -175,7 +172,8 @@ void expect_agreement(const Trial::Plan& plan) {
     EXPECT_EQ(other.counters, fast.counters);
     EXPECT_EQ(other.cache, fast.cache);
     EXPECT_EQ(other.memory, fast.memory);
-    EXPECT_EQ(other.energy_nj, fast.energy_nj);
+    EXPECT_EQ(other.energy, fast.energy);
+    EXPECT_EQ(other.profile, fast.profile);
   }
 }
 
@@ -184,15 +182,19 @@ class EveryMachine : public testing::TestWithParam<std::string> {};
 TEST_P(EveryMachine, EnginesAgreeAndLeaveWhatAFlatArrayWould) {
   std::seed_seq seed(GetParam().begin(), GetParam().end());
   Random random(seed);
+  random.discard(test::seed_offset());
   std::size_t turn = random();
   for (const unsigned lanes : {1, 2, 4, 8}) {
     for (const bool cache : {false, true}) {
       // Eight turns go through all seven policies. The default machine gets them all each time.
       for (std::size_t i = GetParam() == kDefaultMachine ? kNames<Policy>.size() : 1; i > 0; --i) {
         const Policy policy = all_of<Policy>()[turn++ % kNames<Policy>.size()];
-        const std::vector<std::string> settings = random_settings(random, lanes, cache);
-        SCOPED_TRACE(fmt::format("{} {}", name_of(policy), testing::PrintToString(settings)));
-        expect_agreement({setup_of(GetParam(), settings), policy, random()});
+        const std::string ddr = pick(random, {"", "", "ddr3-1600", "ddr4-2400"});
+        const std::vector<std::string> settings =
+            random_settings(random, lanes, cache, !ddr.empty());
+        SCOPED_TRACE(
+            fmt::format("{} {} {}", name_of(policy), ddr, testing::PrintToString(settings)));
+        expect_agreement({setup_of(GetParam(), settings, ddr), policy, random()});
       }
     }
   }
@@ -204,8 +206,7 @@ INSTANTIATE_TEST_SUITE_P(Builtin, EveryMachine, testing::ValuesIn(builtin_names(
 std::string load_on_broken_board(const std::function<void(Board&)>& sabotage,
                                  const std::string& memory = "sdr-133") {
   const auto run = [&](std::size_t) {
-    Board board("board", setup_of("textbook", {}, Setting{"memory", {memory}}), Policy::native,
-                Engine::pin);
+    Board board("board", setup_of("textbook", {}, memory), Policy::native, Engine::pin);
     RunResult result;
     board.run([&] {
       sabotage(board);
@@ -220,7 +221,7 @@ std::string load_on_broken_board(const std::function<void(Board&)>& sabotage,
 }
 
 SdramCore& chip_of(Board& board, unsigned lane) {
-  return dynamic_cast<SdramSystem&>(board.memory()).chip(lane).core;
+  return dynamic_cast<SdramSystem&>(board.memory()).chip(lane).ranks.front();
 }
 
 TEST(PinEngine, AStuckDataLineCorruptsALoad) {
@@ -236,15 +237,18 @@ TEST(PinEngine, AStuckDataLineCorruptsALoad) {
 }
 
 TEST(PinEngine, AWrongCasLatencyCorruptsALoad) {
-  const RankState idle(setup_of("textbook", {}).memory.dram.timing, 4);
-  EXPECT_EQ(load_on_broken_board([&](Board& b) { chip_of(b, 3).seed(idle, {.cas_latency = 3}); }),
-            "0xff221100");
+  DramConfig slow = sdr_133().dram;
+  slow.timing.CL = 3;
+  EXPECT_EQ(
+      load_on_broken_board([&](Board& b) { chip_of(b, 3).seed(ChannelState(slow), slow.timing); }),
+      "0xff221100");
 }
 
 TEST(PinEngine, AChipStopsTheRunOnABrokenRule) {
-  RankState refreshing(setup_of("textbook", {}).memory.dram.timing, 4);
+  const DramConfig dram = sdr_133().dram;
+  ChannelState refreshing(dram);
   refreshing.record({{}, CommandType::refresh});
-  EXPECT_THAT(load_on_broken_board([&](Board& b) { chip_of(b, 2).seed(refreshing, {}); }),
+  EXPECT_THAT(load_on_broken_board([&](Board& b) { chip_of(b, 2).seed(refreshing, dram.timing); }),
               testing::HasSubstr("chip2: tRFC: ACTIVATE"));
 }
 

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "tests/support/sdr133.hpp"
+#include "bytelane/memory/parts.hpp"
 
 namespace bytelane {
 namespace {
@@ -70,7 +70,7 @@ class Chip {
   SparseStore store{std::uint64_t{128} << 20};
 
  private:
-  SdramCore core_{test::sdr133(), 4, ChipCells(store, 1)};
+  SdramCore core_{sdr_133().dram, 4, ChipCells(store, 1)};
 };
 
 struct RuleCase {

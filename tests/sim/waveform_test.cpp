@@ -124,6 +124,17 @@ TEST_F(Waveforms, TimeStampsAreHalfAClockApart) {
     ASSERT_EQ(stamps[i], '#' + std::to_string(i * 3750));
 }
 
+TEST_F(Waveforms, Ddr4HasItsOwnPinsAndMasksTheRestOfABurst) {
+  const std::vector<Sample> s = samples("store 0x40001009 1 0xAB", "--memory ddr4-2400");
+  // Row 0x4000 is WE# high. The WRITE follows tRCD later, and its third word CWL + 1 after that.
+  EXPECT_EQ(s.at(1).at("dram.act_n") + command_pins(s.at(1)) + s.at(1).at("dram.bg"), "000011");
+  EXPECT_EQ(s.at(18).at("dram.act_n") + command_pins(s.at(18)), "10100");
+  EXPECT_EQ(
+      s.at(30).at("dram.chip1.dqm") + s.at(31).at("dram.chip1.dqm") + s.at(31).at("dram.chip0.dqm"),
+      "101");
+  EXPECT_EQ(s.at(31).at("dram.chip1.dq"), "ab");
+}
+
 TEST_F(Waveforms, SramEnablesOnlyTheChipsOfAStore) {
   const std::vector<Sample> s = samples("store 1 1 0xAB", "--memory sram");
   EXPECT_EQ(s.at(0).at("dram.we_n") + s.at(0).at("dram.chip0.ce_n") + s.at(0).at("dram.chip1.ce_n"),

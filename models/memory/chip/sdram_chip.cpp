@@ -1,54 +1,50 @@
 #include "bytelane/memory/chip/sdram_chip.hpp"
 
-#include <bit>
-
 namespace bytelane {
 
-CommandPins::CommandPins(const DramConfig& dram)
-    : ba("ba", std::bit_width(dram.banks - 1)),
-      a("a", address_pin_count(dram.rows, dram.columns)) {}
-
-void CommandPins::drive(const CommandLevels& levels) {
-  cke.write(levels.cke);
-  cs_n.write(levels.cs_n);
-  ras_n.write(levels.ras_n);
-  cas_n.write(levels.cas_n);
-  we_n.write(levels.we_n);
-  ba.write(levels.ba);
-  a.write(levels.a);
-  command.set(decode(levels, {}).value_or(Command{}).type);
-}
-
-CommandLevels CommandPins::sample() const {
-  return {cke.read(),
-          cs_n.read(),
-          ras_n.read(),
-          cas_n.read(),
-          we_n.read(),
-          static_cast<std::uint32_t>(ba.read()),
-          static_cast<std::uint32_t>(a.read())};
-}
-
-void CommandPins::list_signals(SignalCatalog& catalog) {
-  catalog.add_all(command, cke, cs_n, ras_n, cas_n, we_n, ba, a);
-}
-
-SdramChip::SdramChip(const sc_core::sc_module_name& name, SdramCore chip_core, Clock& clock,
-                     const CommandPins& pins)
-    : sc_module(name), core(std::move(chip_core)), clock_(clock), pins_(pins) {
+SdramChip::SdramChip(const sc_core::sc_module_name& name, const DramConfig& dram, unsigned lanes,
+                     ChipCells cells, Clock& clock, const CommandPins& pins)
+    : sc_module(name), clock_(clock), pins_(pins) {
+  for (unsigned rank = 0; rank < dram.ranks; ++rank) ranks.emplace_back(dram, lanes, cells, rank);
   SC_HAS_PROCESS(SdramChip);
   SC_METHOD(on_rising_edge);
   sensitive << clock.clk.posedge_event();
   dont_initialize();
+  if (!dram.timing.is_ddr()) return;
+  SC_METHOD(on_falling_edge);
+  sensitive << clock.clk.negedge_event();
+  dont_initialize();
+}
+
+template <typename Edge>
+void SdramChip::clock_ranks(Edge edge) {
+  std::optional<std::uint8_t> driven;
+  for (unsigned rank = 0; SdramCore & core : ranks) {
+    if (pins_.selects(rank) || !core.idle_at(clock_.cycle())) {
+      const std::optional<std::uint8_t> byte = edge(core, rank);
+      if (byte && driven) SC_REPORT_ERROR(basename(), "two ranks drive DQ at once");
+      if (byte) driven = byte;
+    }
+    ++rank;
+  }
+  dq.drive(Driver::chip, driven);
 }
 
 [[gnu::flatten]] void SdramChip::on_rising_edge() {
-  if (pins_.cs_n.read() && core.idle_at(clock_.cycle())) return;
   try {
-    dq.drive(Driver::chip, core.clock(clock_.cycle(), pins_.sample(), dqm.read(), dq.read()));
+    clock_ranks([&](SdramCore& core, unsigned rank) {
+      return core.clock(clock_.cycle(), pins_.sample(rank), dqm.read(), dq.read());
+    });
   } catch (const ChipViolation& violation) {
     SC_REPORT_ERROR(basename(), violation.what());
   }
+}
+
+void SdramChip::on_falling_edge() {
+  if (!clock_.is_running()) return;
+  clock_ranks([&](SdramCore& core, unsigned) {
+    return core.falling_edge(clock_.cycle(), dqm.read(), dq.read());
+  });
 }
 
 }  // namespace bytelane

@@ -7,9 +7,16 @@ namespace bytelane {
 namespace {
 
 constexpr std::uint32_t kA10 = 1U << 10;
+
 /// RAS#, CAS# and WE# as a number of three bits.
 constexpr EnumArray<CommandType, unsigned> kTruthTable{0b011, 0b101, 0b100, 0b010,
                                                        0b001, 0b000, 0b111};
+
+/// While DDR4's ACT# is low, those three pins are A16 to A14.
+constexpr unsigned kSharedShift = 14;
+constexpr std::uint32_t kSharedBits = 0b111U << kSharedShift;
+/// A mode register's number is on BG0, BA1 and BA0.
+constexpr unsigned kDdr4BankPins = 2;
 
 /// A column's bits step over A10.
 std::uint32_t column_to_pins(std::uint32_t column) {
@@ -19,54 +26,66 @@ std::uint32_t column_from_pins(std::uint32_t a) { return (a & (kA10 - 1)) | (a >
 
 }  // namespace
 
-CommandLevels encode(const Command& command) {
-  if (command.type == CommandType::nop) return {};
-  const unsigned code = kTruthTable[command.type];
-  std::uint32_t a = command.a10 ? kA10 : 0;
-  if (command.type == CommandType::activate) a = static_cast<std::uint32_t>(command.cell.row);
-  if (command.moves_data()) a |= column_to_pins(static_cast<std::uint32_t>(command.cell.column));
-  return {.cs_n = false,
-          .ras_n = (code & 0b100) != 0,
-          .cas_n = (code & 0b010) != 0,
-          .we_n = (code & 0b001) != 0,
-          .ba = static_cast<std::uint32_t>(command.cell.bank),
-          .a = a};
+CommandCode::CommandCode(const DramConfig& dram)
+    : has_act_pin_(dram.timing.standard == Standard::ddr4),
+      banks_(dram.banks),
+      group_bits_(std::countr_zero(dram.bank_groups)) {
+  const std::uint32_t mode_bits = dram.timing.is_ddr() ? 1U << 12 : 0;
+  const std::uint32_t used = (dram.rows - 1) | column_to_pins(dram.columns - 1) | kA10 | mode_bits;
+  address_pins_ = std::bit_width(has_act_pin_ ? (used & ~kSharedBits) | 1U << 13 : used);
+  bank_pins_ = std::max<unsigned>(std::countr_zero(dram.banks) - group_bits_,
+                                  dram.timing.is_ddr() ? kDdr4BankPins : 1);
+  group_pins_ = std::max(group_bits_, 1U);
 }
 
-std::optional<Command> decode(const CommandLevels& levels, BusCycle cycle) {
+CommandLevels CommandCode::encode(const Command& command) const {
+  if (command.type == CommandType::nop) return {};
+  const auto bank = static_cast<std::uint32_t>(command.cell.bank);
+  const auto row = static_cast<std::uint32_t>(command.cell.row);
+  CommandLevels levels{.cs_n = false,
+                       .ba = (bank & (banks_ - 1)) >> group_bits_,
+                       .a = command.a10 ? kA10 : 0,
+                       .bg = bank & ((1U << group_bits_) - 1)};
+  unsigned code = kTruthTable[command.type];
+  if (command.moves_data()) {
+    levels.a |= column_to_pins(static_cast<std::uint32_t>(command.cell.column));
+  } else if (command.type == CommandType::activate) {
+    levels.a = has_act_pin_ ? row & ~kSharedBits : row;
+    levels.act_n = !has_act_pin_;
+    if (has_act_pin_) code = row >> kSharedShift;
+  } else if (command.type == CommandType::load_mode) {
+    levels.a = row;
+    levels.ba = offset_in(bank, 1U << kDdr4BankPins);
+    levels.bg = bank >> kDdr4BankPins;
+  }
+  levels.ras_n = (code & 0b100) != 0;
+  levels.cas_n = (code & 0b010) != 0;
+  levels.we_n = (code & 0b001) != 0;
+  return levels;
+}
+
+std::optional<Command> CommandCode::decode(const CommandLevels& levels, BusCycle cycle) const {
   if (levels.cs_n) return Command{cycle};
   const unsigned code =
       (levels.ras_n ? 0b100 : 0) | (levels.cas_n ? 0b010 : 0) | (levels.we_n ? 1 : 0);
+  const Bank bank{(levels.ba << group_bits_ | levels.bg) & (banks_ - 1)};
+  if (!levels.act_n)
+    return Command{
+        cycle, CommandType::activate, false, {bank, Row{levels.a | code << kSharedShift}}};
+
   const auto* const row = std::ranges::find(kTruthTable.items, code);
-  if (row == kTruthTable.items.end()) return std::nullopt;
-
-  Command command{cycle, static_cast<CommandType>(row - kTruthTable.items.begin())};
-  command.cell.bank = Bank{levels.ba};
-  if (command.type == CommandType::activate) command.cell.row = Row{levels.a};
+  if (row == kTruthTable.items.end() ||
+      (has_act_pin_ && row == &kTruthTable[CommandType::activate]))
+    return std::nullopt;
+  Command command{cycle, static_cast<CommandType>(row - kTruthTable.items.begin()), false, {bank}};
+  if (command.type == CommandType::load_mode)
+    command.cell.bank = Bank{levels.bg << kDdr4BankPins | levels.ba};
+  if (command.type == CommandType::activate || command.type == CommandType::load_mode)
+    command.cell.row = Row{levels.a};
   if (command.moves_data()) command.cell.column = Column{column_from_pins(levels.a)};
-  if (command.moves_data() || command.type == CommandType::precharge) {
+  if (command.moves_data() || command.type == CommandType::precharge)
     command.a10 = (levels.a & kA10) != 0;
-  }
   return command;
-}
-
-unsigned address_pin_count(unsigned rows, unsigned columns) {
-  return std::bit_width((rows - 1) | column_to_pins(columns - 1) | kA10);
-}
-
-// A2-A0: the logarithm of the burst length. A3: the burst type. A6-A4: the CAS latency.
-std::optional<ModeRegister> ModeRegister::from_bits(std::uint32_t bits) {
-  const std::uint32_t length_code = bits & 0b111;
-  const std::uint32_t latency = bits >> 4;
-  if (length_code > 3 || latency < 2 || latency > 3) return std::nullopt;
-  return ModeRegister{1 << length_code, (bits & 0b1000) != 0, static_cast<int>(latency)};
-}
-
-CommandLevels ModeRegister::load_command() const {
-  CommandLevels levels = encode({{}, CommandType::load_mode});
-  levels.a = static_cast<std::uint32_t>(std::countr_zero(static_cast<unsigned>(burst)) |
-                                        (interleaved ? 0b1000 : 0) | cas_latency << 4);
-  return levels;
 }
 
 }  // namespace bytelane

@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "bytelane/memory/dram_config.hpp"
 #include "bytelane/memory/timing/command.hpp"
-#include "bytelane/memory/timing/timing.hpp"
 
 namespace bytelane {
 
@@ -16,27 +16,36 @@ struct CommandLevels {
   bool we_n = true;
   std::uint32_t ba = 0;
   std::uint32_t a = 0;
+  // DDR4 only.
+  bool act_n = true;
+  std::uint32_t bg = 0;
 };
 
-/// The datasheet's truth table, in both directions. The pins of a READ or WRITE name no row.
-CommandLevels encode(const Command& command);
-/// Nothing for BURST TERMINATE, which is not modelled.
-std::optional<Command> decode(const CommandLevels& levels, BusCycle cycle);
+/// The datasheet's truth table, in both directions. The pins name no rank, and in a READ or WRITE
+/// no row. A LOAD MODE has its register's number as its bank, and the bits as its row.
+class CommandCode {
+ public:
+  explicit CommandCode(const DramConfig& dram);
 
-/// The address pins that a chip of this size has.
-unsigned address_pin_count(unsigned rows, unsigned columns);
+  [[nodiscard]] CommandLevels encode(const Command& command) const;
+  /// Nothing for BURST TERMINATE or ZQ CALIBRATION, which are not modelled.
+  [[nodiscard]] std::optional<Command> decode(const CommandLevels& levels, BusCycle cycle) const;
 
-struct ModeRegister {
-  int burst = 1;
-  bool interleaved = false;
-  int cas_latency = 2;
+  [[nodiscard]] bool has_act_pin() const { return has_act_pin_; }
+  [[nodiscard]] unsigned address_pins() const { return address_pins_; }
+  [[nodiscard]] unsigned bank_pins() const { return bank_pins_; }
+  [[nodiscard]] unsigned group_pins() const { return group_pins_; }
 
-  /// Nothing for a reserved code, or for full-page bursts and single writes: neither is modelled.
-  static std::optional<ModeRegister> from_bits(std::uint32_t bits);
-  [[nodiscard]] CommandLevels load_command() const;
+ private:
+  bool has_act_pin_;
+  unsigned banks_;
+  unsigned group_bits_;
+  unsigned address_pins_;
+  unsigned bank_pins_;
+  unsigned group_pins_;
 };
 
-/// How many clocks DQM takes to act on read data. On write data it acts at once.
+/// How many clocks an SDR chip's DQM takes to act on read data. On write data it acts at once.
 inline constexpr int kDqmReadLatency = 2;
 
 }  // namespace bytelane

@@ -1,13 +1,13 @@
 #include "bytelane/memory/chip/sdram_core.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <limits>
+#include "bytelane/memory/chip/mode_registers.hpp"
 
 namespace bytelane {
 namespace {
 
-/// Nine intervals also keep every row within the longest tRAS, 120 microseconds.
+/// Nine intervals also keep every row within the longest tRAS.
 constexpr int kRefreshesThatMayBeLate = 8;
 
 [[noreturn, gnu::noinline]] void violate(std::string_view rule, const Command& command) {
@@ -17,48 +17,72 @@ constexpr int kRefreshesThatMayBeLate = 8;
 
 }  // namespace
 
-SdramCore::SdramCore(const DramConfig& dram, unsigned lanes, ChipCells cells)
-    : dram_(dram),
+SdramCore::SdramCore(const DramConfig& dram, unsigned lanes, ChipCells cells, unsigned rank)
+    : timing_(dram.timing),
+      must_refresh_(dram.refresh),
+      rank_(rank),
+      code_(dram),
       map_(dram, lanes),
       cells_(cells),
-      state_(dram.timing, dram.banks),
-      busy_until_{std::numeric_limits<std::int64_t>::min()} {}
+      state_(dram),
+      precharged_(timing_.is_ddr()),
+      refreshes_owed_(timing_.is_ddr() ? 0 : 2),
+      busy_until_{std::numeric_limits<std::int64_t>::min()} {
+  for (const Command& command : mode_commands(timing_))
+    modes_owed_ |= 1U << index_of(command.cell.bank);
+}
 
-void SdramCore::seed(const RankState& state, const ModeRegister& mode) {
+void SdramCore::seed(const ChannelState& state, const Timing& timing) {
   state_ = state;
-  set_mode(mode);
+  state_.retime(timing_ = timing);
   precharged_ = true;
   refreshes_owed_ = 0;
-  burst_.reset();
-  output_ = {};
+  modes_owed_ = 0;
+  beats_ = {};
 }
 
 [[gnu::flatten]] std::optional<std::uint8_t> SdramCore::clock(BusCycle cycle,
                                                               const CommandLevels& levels, bool dqm,
                                                               std::uint8_t dq) {
-  const std::optional<Command> command = decode(levels, cycle);
-  if (!command || !levels.cke) violate("BURST TERMINATE and CKE low are not modelled", {cycle});
-  if (command->type != CommandType::nop) execute(*command, levels.a);
-  if (burst_) continue_burst(*burst_, cycle, dqm, dq);
-  if (dqm) output_at(cycle + BusCycle{kDqmReadLatency}).reset();
-  return std::exchange(output_at(cycle + BusCycle{1}), std::nullopt);
+  if (!levels.cs_n) {
+    const std::optional<Command> command = code_.decode(levels, cycle);
+    if (!command || !levels.cke)
+      violate("BURST TERMINATE, ZQ CALIBRATION and CKE low are not modelled", {cycle});
+    if (command->type != CommandType::nop) execute(*command);
+  }
+  return move_data(cycle.count * timing_.words_per_clock(), dqm, dq);
 }
 
-void SdramCore::execute(Command command, std::uint32_t a) {
+std::optional<std::uint8_t> SdramCore::move_data(DataEdge edge, bool dqm, std::uint8_t dq) {
+  if (std::optional<Beat>& masked = beats_[edge + kDqmReadLatency - 1];
+      dqm && !timing_.is_ddr() && masked && masked->direction == Direction::load) {
+    masked.reset();
+  }
+  const std::optional<Beat> beat = std::exchange(beats_[edge], std::nullopt);
+  if (!beat) return std::nullopt;
+  if (beat->direction == Direction::load) return cells_.read(beat->word);
+  if (!dqm) cells_.write(beat->word, dq);
+  return std::nullopt;
+}
+
+void SdramCore::execute(Command command) {
+  const Command on_pins = command;
+  const std::size_t own_bank =
+      command.type == CommandType::load_mode ? 0 : index_of(command.cell.bank);
+  command.cell.bank = Bank(index_of(state_.first_bank(rank_)) + own_bank);
   check(command);
   if (command.moves_data()) {
     command.cell.row = state_.open_row(command.cell.bank);
-    burst_ = {command};
-    busy_until_ = command.cycle + BusCycle{dram_.timing.latency(command.type == CommandType::read) +
-                                           dram_.timing.burst - 1};
+    plan_burst(command);
   } else if (command.type == CommandType::precharge) {
     precharged_ = precharged_ || command.a10;
   } else if (command.type == CommandType::refresh) {
     refreshes_owed_ = std::max(0, refreshes_owed_ - 1);
   } else if (command.type == CommandType::load_mode) {
-    const auto mode = ModeRegister::from_bits(a);
-    if (!mode) violate("mode register: a reserved value", command);
-    set_mode(*mode);
+    if (!load_mode(on_pins, timing_, interleaved_))
+      violate("mode register: a reserved value", on_pins);
+    modes_owed_ &= ~(1U << index_of(on_pins.cell.bank));
+    state_.retime(timing_);
   }
   state_.record(command);
 }
@@ -66,43 +90,38 @@ void SdramCore::execute(Command command, std::uint32_t a) {
 void SdramCore::check(const Command& command) const {
   const bool row_open = state_.open_row(command.cell.bank) != kNoRow;
   if (command.type == CommandType::activate) {
-    if (!mode_ || refreshes_owed_ > 0) violate("power-up: the sequence is not finished", command);
+    if (modes_owed_ != 0 || refreshes_owed_ > 0)
+      violate("power-up: the sequence is not finished", command);
     if (row_open) violate("bank state: a row is open already", command);
   } else if (command.moves_data()) {
     if (!row_open) violate("bank state: no row is open", command);
   } else if (command.type != CommandType::precharge) {
     if (!precharged_) violate("power-up: the banks were never precharged", command);
-    if (state_.any_row_open()) violate("bank state: a row is still open", command);
+    if (state_.any_row_open(rank_)) violate("bank state: a row is still open", command);
   }
   if (const Rule* rule = state_.broken_rule(command)) violate(rule->name, command);
 
-  const BusCycle refreshed = std::max(BusCycle{}, state_.last(CommandType::refresh));
-  const BusCycle longest_gap = BusCycle{dram_.timing.tREFI} * (kRefreshesThatMayBeLate + 1);
-  if (dram_.refresh && command.cycle > refreshed + longest_gap) violate("tREFI", command);
+  const BusCycle longest_gap = BusCycle{timing_.tREFI} * (kRefreshesThatMayBeLate + 1);
+  if (must_refresh_ && command.cycle > later({}, state_.last_refresh(rank_)) + longest_gap)
+    violate("tREFI", command);
 }
 
-void SdramCore::set_mode(const ModeRegister& mode) {
-  mode_ = mode;
-  dram_.timing.CL = mode.cas_latency;
-  dram_.timing.burst = mode.burst;
-  state_.retime(dram_.timing);
-}
-
-void SdramCore::continue_burst(Burst& burst, BusCycle cycle, bool dqm, std::uint8_t dq) {
-  // A burst stays inside its aligned block of columns.
-  const auto first = static_cast<std::uint32_t>(burst.command.cell.column);
-  const auto step = static_cast<std::uint32_t>(burst.next_word);
-  const auto in_block = static_cast<std::uint32_t>(dram_.timing.burst - 1);
-  const std::uint32_t column = mode_ && mode_->interleaved ? first ^ step : first + step;
-  Cell cell = burst.command.cell;
-  cell.column = Column{(first & ~in_block) | (column & in_block)};
-
-  if (burst.command.type == CommandType::read) {
-    output_at(cycle + BusCycle{dram_.timing.CL}) = cells_.read(map_.address_of(cell));
-  } else if (!dqm) {
-    cells_.write(map_.address_of(cell), dq);
+void SdramCore::plan_burst(const Command& command) {
+  const Direction direction = command.direction();
+  const bool reading = direction == Direction::load;
+  const DataEdge first_edge = command.cycle.count * timing_.words_per_clock() +
+                              timing_.first_data_edge(direction) - (reading ? 1 : 0);
+  const unsigned first = offset_in(index_of(command.cell.column), timing_.burst);
+  Cell cell = command.cell;
+  for (int step = 0; step < timing_.burst; ++step) {
+    const unsigned place = interleaved_ && (reading || !timing_.is_ddr())
+                               ? first ^ step
+                               : timing_.word_in_burst(direction, first, step);
+    cell.column = Column(index_of(command.cell.column) - first + place);
+    beats_[first_edge + step] = {direction, map_.address_of(cell)};
   }
-  if (++burst.next_word == dram_.timing.burst) burst_.reset();
+  busy_until_ = later(busy_until_,
+                      command.cycle + BusCycle{timing_.clocks_to_move(direction, timing_.burst)});
 }
 
 }  // namespace bytelane

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <array>
 #include <stdexcept>
 
 #include "bytelane/memory/chip/chip_cells.hpp"
+#include "bytelane/memory/chip/edge_ring.hpp"
 #include "bytelane/memory/chip/sdram_commands.hpp"
 #include "bytelane/memory/controller/address_map.hpp"
-#include "bytelane/memory/timing/rank_state.hpp"
+#include "bytelane/memory/timing/channel_state.hpp"
 
 namespace bytelane {
 
@@ -15,49 +15,53 @@ struct ChipViolation : std::logic_error {
   using std::logic_error::logic_error;
 };
 
-/// One x8 SDR SDRAM. It knows only what its pins have told it.
+/// One x8 SDRAM of any standard. It knows only what its pins have told it.
 class SdramCore {
  public:
-  /// A chip just after power-on. It needs PRECHARGE, two REFRESH and LOAD MODE before any use.
-  SdramCore(const DramConfig& dram, unsigned lanes, ChipCells cells);
+  /// A chip just after power-on. Before any use it needs its mode registers loaded, and an SDR chip
+  /// a PRECHARGE and two REFRESH.
+  SdramCore(const DramConfig& dram, unsigned lanes, ChipCells cells, unsigned rank = 0);
 
-  /// Makes it a chip that has been initialised and has seen the commands behind `state`.
-  void seed(const RankState& state, const ModeRegister& mode);
+  /// Makes it a chip that has been set up for `timing` and has seen the commands behind `state`.
+  void seed(const ChannelState& state, const Timing& timing);
 
   /// Takes the pins as they are at a rising edge. Returns what the chip drives on DQ until the next
-  /// edge, if anything. Throws ChipViolation. Edges may be left out while the chip is idle.
+  /// data edge, if anything. Throws ChipViolation. Edges may be left out while the chip is idle.
   std::optional<std::uint8_t> clock(BusCycle cycle, const CommandLevels& levels, bool dqm,
                                     std::uint8_t dq);
+  /// The same for the falling edge after it, on DDR.
+  std::optional<std::uint8_t> falling_edge(BusCycle cycle, bool dqm, std::uint8_t dq) {
+    return move_data(2 * cycle.count + 1, dqm, dq);
+  }
 
   /// Whether an edge with CS# high would change nothing.
   [[nodiscard]] bool idle_at(BusCycle cycle) const { return cycle > busy_until_; }
 
  private:
-  struct Burst {
-    Command command;
-    int next_word = 0;
+  /// A word that the chip starts to drive, or samples, at one edge.
+  struct Beat {
+    Direction direction = Direction::load;
+    PhysicalAddress word = 0;
   };
 
-  void execute(Command command, std::uint32_t a);
+  void execute(Command command);
   void check(const Command& command) const;
-  void set_mode(const ModeRegister& mode);
-  void continue_burst(Burst& burst, BusCycle cycle, bool dqm, std::uint8_t dq);
-  std::optional<std::uint8_t>& output_at(BusCycle cycle) {
-    return output_[static_cast<std::size_t>(cycle.count) % output_.size()];
-  }
+  void plan_burst(const Command& command);
+  std::optional<std::uint8_t> move_data(DataEdge edge, bool dqm, std::uint8_t dq);
 
-  DramConfig dram_;
+  Timing timing_;
+  bool must_refresh_;
+  unsigned rank_;
+  CommandCode code_;
   AddressMap map_;
   ChipCells cells_;
-  RankState state_;
-
-  bool precharged_ = false;
-  int refreshes_owed_ = 2;
-  std::optional<ModeRegister> mode_;
-
-  std::optional<Burst> burst_;
-  std::array<std::optional<std::uint8_t>, 4> output_;  ///< Read data on its way to the pins.
+  ChannelState state_;
+  bool precharged_;
+  int refreshes_owed_;
+  unsigned modes_owed_ = 0;  ///< Bit k: mode register k.
+  bool interleaved_ = false;
   BusCycle busy_until_;
+  EdgeRing<std::optional<Beat>> beats_;
 };
 
 }  // namespace bytelane

@@ -1,39 +1,49 @@
 #include "bytelane/memory/controller/address_map.hpp"
 
-#include <bit>
+#include <algorithm>
 
 namespace bytelane {
-namespace {
 
-unsigned bits_for(unsigned count) { return static_cast<unsigned>(std::countr_zero(count)); }
+using enum AddressField;
 
-}  // namespace
+AddressMap::AddressMap(const DramConfig& dram, unsigned lanes) {
+  std::vector<AddressField> order = dram.mapping;
+  if (std::ranges::count(order, rank) == 0) order.insert(std::ranges::find(order, bank), rank);
+  if (std::ranges::count(order, group) == 0)
+    order.insert(std::ranges::find(order, bank) + 1, group);
 
-AddressMap::AddressMap(const DramConfig& dram, unsigned lanes)
-    : burst_bits_(bits_for(static_cast<unsigned>(dram.timing.burst))),
-      in_burst_{bits_for(lanes), (1U << burst_bits_) - 1} {
-  const EnumArray<AddressField, unsigned> counts{dram.rows, dram.banks,
-                                                 dram.columns >> burst_bits_};
-  unsigned shift = in_burst_.shift + burst_bits_;
-  for (std::size_t i = dram.mapping.size(); i-- > 0;) {
-    const AddressField field = dram.mapping[i];
-    fields_[field] = {shift, counts[field] - 1};
-    shift += bits_for(counts[field]);
-  }
+  int address_bit = std::countr_zero(lanes);
+  // Takes the next address bits for those of a number that are worth `from` and up, to below `to`.
+  const auto take = [&](unsigned from, unsigned to) {
+    const Field field{address_bit - std::countr_zero(from), to - from};
+    address_bit += std::countr_zero(to / from);
+    return field;
+  };
+  const auto burst = static_cast<unsigned>(dram.timing.burst);
+  const EnumArray<AddressField, std::pair<unsigned, unsigned>> worth{
+      {{{1, dram.rows},
+        {dram.bank_groups, dram.banks},
+        {burst, dram.columns},
+        {dram.banks, dram.banks * dram.ranks},
+        {1, dram.bank_groups}}}};
+  in_burst_ = take(1, burst);
+  for (auto field = order.rbegin(); field != order.rend(); ++field)
+    fields_[*field] = take(worth[*field].first, worth[*field].second);
 }
 
 std::optional<RepeatZones> AddressMap::row_zones() const {
-  const Field& bank = fields_[AddressField::bank];
-  const unsigned row_bits = std::min(bank.shift, fields_[AddressField::row].shift);
-  if (row_bits <= fields_[AddressField::column].shift) return std::nullopt;
-  return RepeatZones{row_bits, bank.shift, bank.mask + 1};
+  const auto row_bits = static_cast<unsigned>(std::min(fields_[bank].shift, fields_[row].shift));
+  if (fields_[rank].mask != 0 || fields_[group].mask != 0 ||
+      fields_[column].shift != in_burst_.shift)
+    return std::nullopt;
+  return RepeatZones{row_bits, static_cast<unsigned>(fields_[bank].shift), fields_[bank].mask + 1};
 }
 
 PhysicalAddress AddressMap::address_of(const Cell& cell) const {
-  return fields_[AddressField::bank].place(index_of(cell.bank)) |
-         fields_[AddressField::row].place(index_of(cell.row)) |
-         fields_[AddressField::column].place(index_of(cell.column) >> burst_bits_) |
-         in_burst_.place(index_of(cell.column));
+  const std::size_t in_channel = index_of(cell.bank);
+  return fields_[rank].place(in_channel) | fields_[bank].place(in_channel) |
+         fields_[group].place(in_channel) | fields_[row].place(index_of(cell.row)) |
+         fields_[column].place(index_of(cell.column)) | in_burst_.place(index_of(cell.column));
 }
 
 }  // namespace bytelane

@@ -1,43 +1,48 @@
 #pragma once
 
-#include "bytelane/base/address.hpp"
+#include <bit>
+#include <optional>
+
 #include "bytelane/bus/memory_timing.hpp"
-#include "bytelane/memory/memory_config.hpp"
+#include "bytelane/memory/dram_config.hpp"
 #include "bytelane/memory/timing/command.hpp"
 
 namespace bytelane {
 
 /// Which address bits choose the bank, the row and the column. The lowest bits always choose the
-/// lane, and the next ones the word within a burst.
+/// lane, and the next ones the word within a burst. Bits above the capacity are ignored.
 class AddressMap {
  public:
   AddressMap(const DramConfig& dram, unsigned lanes);
 
   [[nodiscard]] Cell cell_at(PhysicalAddress address) const {
-    return {Bank{fields_[AddressField::bank].from(address)},
-            Row{fields_[AddressField::row].from(address)},
-            Column{fields_[AddressField::column].from(address) << burst_bits_ |
-                   in_burst_.from(address)}};
+    using enum AddressField;
+    return {Bank{fields_[rank].from(address) | fields_[bank].from(address) |
+                 fields_[group].from(address)},
+            Row{fields_[row].from(address)},
+            Column{fields_[column].from(address) | in_burst_.from(address)}};
   }
 
   /// The address of the cell's byte on lane 0.
   [[nodiscard]] PhysicalAddress address_of(const Cell& cell) const;
 
-  /// The rows, in banks. Nothing unless the column has the lowest bits.
+  /// The rows, in banks. Nothing unless the column has the lowest bits, and one field the bank.
   [[nodiscard]] std::optional<RepeatZones> row_zones() const;
 
  private:
+  /// Some bits of an address, and of a bank, row or column.
   struct Field {
-    unsigned shift = 0;
+    int shift = 0;  ///< Of the address, to the right.
     std::uint32_t mask = 0;
 
     [[nodiscard]] std::uint32_t from(PhysicalAddress address) const {
-      return static_cast<std::uint32_t>(address >> shift) & mask;
+      return static_cast<std::uint32_t>(std::rotr(address, shift)) & mask;
     }
-    [[nodiscard]] PhysicalAddress place(std::size_t value) const { return (value & mask) << shift; }
+    [[nodiscard]] PhysicalAddress place(std::uint64_t value) const {
+      return std::rotl(value & mask, shift);
+    }
   };
 
-  unsigned burst_bits_;
   Field in_burst_;
   EnumArray<AddressField, Field> fields_;
 };

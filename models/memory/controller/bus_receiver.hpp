@@ -18,6 +18,7 @@ class BusReceiver {
       transaction_ = {
           .direction = bus_.write.read() ? Direction::store : Direction::load,
           .enables = static_cast<LaneMask>(bus_.enables.read() >> channel_.first_lane),
+          .same_burst = bus_.same_burst.read(),
           .beats = static_cast<unsigned>(bus_.beats.read()),
           .word = channel_.address.read(),
       };
@@ -29,7 +30,7 @@ class BusReceiver {
     return starts;
   }
 
-  /// Here and below, lanes count from the channel's first.
+  /// In these two, lanes count from the channel's first.
   [[nodiscard]] const Transaction& transaction() const { return transaction_; }
   [[nodiscard]] std::optional<std::uint8_t> byte_to_store(unsigned beat, unsigned lane) const {
     if (!has_lane(transaction_.enables, lane)) return std::nullopt;
@@ -38,16 +39,19 @@ class BusReceiver {
 
   void acknowledge(bool ack) { channel_.ack.write(ack); }
 
-  /// Passes on what the enabled chips drive.
-  template <typename Chips>
-  void forward_data(const Chips& chips) {
-    Bytes8 word = 0;
-    for (unsigned lane = 0; lane < chips.size(); ++lane) {
-      word |= Bytes8{chips[lane]->dq.read()} << (8 * lane);
-    }
-    channel_.read_data.write(word & bytes_of_lanes(transaction_.enables));
+  // In these, lanes count from the bus's first.
+  [[nodiscard]] unsigned first_lane() const { return channel_.first_lane; }
+  [[nodiscard]] LaneMask bus_enables() const {
+    return static_cast<LaneMask>(transaction_.enables << channel_.first_lane);
   }
-  void forward_nothing() { channel_.read_data.write(0); }
+  [[nodiscard]] Bytes8 word_to_store(unsigned beat) const {
+    return words_[beat] << 8 * channel_.first_lane;
+  }
+  /// Passes on the enabled lanes of a word that was read.
+  void forward(Bytes8 word) {
+    channel_.read_data.write(word >> 8 * channel_.first_lane &
+                             bytes_of_lanes(transaction_.enables));
+  }
 
  private:
   AddressBus& bus_;

@@ -1,22 +1,13 @@
 #pragma once
 
-#include <algorithm>
-
 #include "bytelane/memory/controller/address_map.hpp"
+#include "bytelane/memory/controller/scheduler.hpp"
 #include "bytelane/memory/memory_counters.hpp"
-#include "bytelane/memory/timing/rank_state.hpp"
 
 namespace bytelane {
 
-/// Consecutive bus words to read or write.
-struct Request {
-  Direction direction = Direction::load;
-  unsigned words = 0;
-  PhysicalAddress address = 0;
-};
-
-/// Decides which DRAM command goes when, for both engines. It holds one request at a time, serves
-/// it as bursts, and refreshes on schedule.
+/// Decides which DRAM command goes when, for both engines. It queues bursts, and refreshes every
+/// rank on schedule.
 class ControllerCore {
  public:
   ControllerCore(const DramConfig& dram, unsigned lanes);
@@ -25,47 +16,75 @@ class ControllerCore {
     observer_ = observer;
     channel_ = channel;
   }
+  /// Who moves the data of each READ and WRITE that is committed. Null at pin level.
+  void move_data_by(BurstOwner* owner) { owner_ = owner; }
 
-  /// `arrival` is the edge at which the controller samples the request.
-  void submit(const Request& request, BusCycle arrival);
+  [[nodiscard]] bool has_room(Direction direction) const {
+    return scheduler_.has_room(queue_, direction);
+  }
+  [[nodiscard]] bool is_empty() const { return queue_.empty(); }
 
-  /// The next command, were no other request to arrive before it. Changes nothing.
+  /// `arrival` is the edge at which the controller samples the burst. Commands up to that edge must
+  /// have been committed, and none after it.
+  void submit(const Burst& burst, BusCycle arrival) {
+    const Cell cell = map_.cell_at(burst.address);
+    queue_.add(burst, cell, arrival, state_.open_row(cell.bank));
+    scheduler_.reconsider(queue_, arrival);
+    not_before_ = arrival + BusCycle{1};
+  }
+
+  /// The next command, were no other burst to arrive before it. Changes nothing.
   [[nodiscard]] Command next() const;
+  /// The burst that such a READ or WRITE serves.
+  [[nodiscard]] const Burst& burst_of(const Command& command) const {
+    return queue_.first_hit(command.direction(), command.cell.bank).burst;
+  }
   void commit(const Command& command);
+  /// Commits the next command, and returns its cycle.
+  BusCycle step();
 
   /// Whether no command is due up to and including `cycle`.
   [[nodiscard]] bool idle_through(BusCycle cycle) const {
-    return job_.left.words == 0 && cycle < refresh_due_;
+    return cycle < not_before_ || (queue_.empty() && cycle < refresh_due_);
   }
-
   /// Commits every command up to and including `cycle`. An idle stretch takes constant time.
   void advance_to(BusCycle cycle);
+  /// The first cycle for which nothing has been decided.
+  [[nodiscard]] BusCycle undecided_from() const { return not_before_; }
 
-  /// Submits a request and commits all its commands. Returns the edge at which its last word moves.
-  BusCycle serve(Direction direction, PhysicalAddress address, unsigned words, BusCycle arrival) {
-    if (refresh_due_ <= arrival || observer_ != nullptr) [[unlikely]] {
-      submit({direction, words, address}, arrival);
-      return finish();
-    }
-    // The same steps, on a local that the compiler keeps in registers.
-    Job job{{direction, words, address}};
+  /// For a burst that is alone in the queue: submits it and commits its commands. Returns the cycle
+  /// of its READ or WRITE.
+  BusCycle serve_alone(const Burst& burst, BusCycle arrival) {
+    if (refresh_due_ <= arrival || observer_ != nullptr) [[unlikely]]
+      return serve_from_queue(burst, arrival);
+    // With nothing to choose from, the same steps need no queue.
     not_before_ = arrival + BusCycle{1};
-    offer_burst(job, [&](const Command& command) {
-      apply(command, job);
-      return true;
-    });
-    if (job.left.words == 0) [[likely]]
-      return counters_.last_data;
-    job_ = {{direction, job.left.words, job.left.address}, job.activated};
-    return finish();
+    bool opened = false;
+    const bool served =
+        offer_commands(map_.cell_at(burst.address), burst.direction, [&](const Command& command) {
+          if (command.cycle >= refresh_due_ && !opened) [[unlikely]]
+            return false;
+          opened = command.type == CommandType::activate;
+          record(command, burst.words);
+          return true;
+        });
+    return served ? not_before_ - BusCycle{1} : serve_from_queue(burst, not_before_ - BusCycle{1});
   }
 
-  /// How many of the request's words the next READ or WRITE moves.
-  [[nodiscard]] unsigned words_in_next_burst() const { return words_in_burst(job_.left); }
+  [[nodiscard]] BusCycle clocks_to_move(Direction direction, unsigned words) const {
+    return {clocks_to_move_[direction][words]};
+  }
 
-  /// Nothing if rows close at once, or are no runs of addresses.
+  /// For those who made `count` whole requests of bursts.
+  void count_requests(Direction direction, std::uint64_t bytes, BusCycle latency,
+                      std::uint64_t count = 1) {
+    counters_.bytes += bytes * count;
+    profile_.latency[direction].add(static_cast<std::uint64_t>(latency.count), count);
+  }
+
+  /// Nothing if rows close at once or are no runs of addresses, or if each command is observed.
   [[nodiscard]] std::optional<RepeatZones> open_row_zones() const {
-    return close_pages_ ? std::nullopt : map_.row_zones();
+    return close_pages_ || observer_ != nullptr ? std::nullopt : map_.row_zones();
   }
   /// For row hits that were served without a word to the controller.
   void count_row_hits(std::uint64_t reads, std::uint64_t writes, BusCycle last_data) {
@@ -73,83 +92,72 @@ class ControllerCore {
   }
 
   [[nodiscard]] BusCycle refresh_due() const { return refresh_due_; }
+  [[nodiscard]] unsigned lanes() const { return lanes_; }
   [[nodiscard]] const Timing& timing() const { return timing_; }
-  [[nodiscard]] const RankState& state() const { return state_; }
+  [[nodiscard]] const ChannelState& state() const { return state_; }
   [[nodiscard]] const MemoryCounters& counters() const { return counters_; }
+  [[nodiscard]] const DramProfile& profile() const { return profile_; }
 
  private:
-  struct Job {
-    Request left;
-    bool activated = false;  ///< A row was opened for its next burst.
-  };
-
-  /// Offers `take` the commands of the job's next burst, one by one, while it commits them and
-  /// returns true. False if `take` or a refresh stops it. Each offer has a constant type, so an
-  /// inlined `take` is compiled for that type alone.
+  /// Offers `take` the commands that a burst needs, one by one, while it records them and returns
+  /// true. Each offer has a constant type, so an inlined `take` is compiled for that type alone.
   template <typename Take>
-  bool offer_burst(const Job& job, Take take) const {
-    const Cell cell = map_.cell_at(job.left.address);
+  bool offer_commands(const Cell& cell, Direction direction, Take take) const {
     const auto offer = [&](CommandType type, bool a10) {
-      const BusCycle cycle = later(not_before_, state_.earliest(type, cell.bank));
-      // A row that was opened for this burst is used before a refresh closes it.
-      return (cycle < refresh_due_ || job.activated) && take(Command{cycle, type, a10, cell});
+      return take(Command{later(not_before_, state_.earliest(type, cell.bank)), type, a10, cell});
     };
     if (const Row row = state_.open_row(cell.bank); row != cell.row) {
       if (row != kNoRow && !offer(CommandType::precharge, false)) return false;
       if (!offer(CommandType::activate, false)) return false;
     }
-    return job.left.direction == Direction::load ? offer(CommandType::read, close_pages_)
-                                                 : offer(CommandType::write, close_pages_);
+    return direction == Direction::load ? offer(CommandType::read, close_pages_)
+                                        : offer(CommandType::write, close_pages_);
   }
 
-  void apply(const Command& command, Job& job) {
+  /// All that a burst's command changes outside the queue.
+  void record(const Command& command, unsigned words) {
     state_.record(command);
     not_before_ = command.cycle + BusCycle{1};
+    BankUse& use = profile_.banks[index_of(command.cell.bank)];
     if (command.moves_data()) {
-      count_burst(command, job);
+      ++use.bursts;
+      ++(command.type == CommandType::read ? counters_.reads : counters_.writes);
+      counters_.last_data =
+          later(counters_.last_data, command.cycle + clocks_to_move(command.direction(), words));
     } else if (command.type == CommandType::activate) {
+      ++use.activates;
       ++counters_.activates;
-      job.activated = true;
-    } else if (command.type == CommandType::refresh) {
-      ++counters_.refreshes;
-      refresh_due_ += BusCycle{timing_.tREFI};
+    } else {
+      ++counters_.row_conflicts;
     }
   }
 
-  void count_burst(const Command& command, Job& job) {
-    const bool reading = command.type == CommandType::read;
-    const unsigned words = words_in_burst(job.left);
-    ++(reading ? counters_.reads : counters_.writes);
-    counters_.last_data =
-        command.cycle + BusCycle{timing_.latency(reading) + std::int64_t{words} - 1};
-    job.activated = false;
-    job.left.words -= words;
-    job.left.address += std::uint64_t{words} << lane_bits_;
-  }
-
-  [[nodiscard]] unsigned words_in_burst(const Request& request) const {
-    if (request.words == 1) return 1;
-    const auto burst = static_cast<unsigned>(timing_.burst);
-    return std::min(request.words, burst - offset_in(request.address >> lane_bits_, burst));
-  }
-
-  BusCycle finish();
+  /// Offers `take` the next command, and its burst's direction. False if that is for a refresh.
+  template <typename Take>
+  bool offer_next(Take take) const;
+  void commit_for_burst(const Command& command, Direction direction);
+  BusCycle serve_from_queue(const Burst& burst, BusCycle arrival);
   [[nodiscard]] Command next_for_refresh() const;
+  void commit_for_refresh(const Command& command);
   void skip_refreshes_before(BusCycle cycle);
 
   Timing timing_;
-  unsigned lane_bits_;
+  EnumArray<Direction, std::array<std::int32_t, kLongestBurst + 1>> clocks_to_move_;
+  unsigned lanes_;
+  unsigned ranks_;
   bool close_pages_;
   AddressMap map_;
-  RankState state_;
-
-  Job job_;
-  BusCycle not_before_;  ///< One command to a clock, and none before its request is known.
+  BusCycle not_before_;  ///< One command to a clock, and none before its burst is known.
   BusCycle refresh_due_;
-
+  unsigned ranks_refreshed_ = 0;  ///< Since then.
   MemoryCounters counters_;
+  DramProfile profile_;
   CommandObserver* observer_ = nullptr;
   unsigned channel_ = 0;
+  BurstOwner* owner_ = nullptr;
+  ChannelState state_;
+  Scheduler scheduler_;
+  BurstQueue queue_;
 };
 
 }  // namespace bytelane

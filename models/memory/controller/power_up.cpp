@@ -1,29 +1,35 @@
 #include "bytelane/memory/controller/power_up.hpp"
 
 #include <cmath>
+#include <utility>
+
+#include "bytelane/memory/chip/mode_registers.hpp"
 
 namespace bytelane {
-namespace {
 
-constexpr double kStableClockNs = 100'000;
-
-BusCycle precharge_cycle(const Timing& t) { return {-(t.tRP + 2 * t.tRFC + t.tMRD)}; }
-
-}  // namespace
-
-BusCycle power_up_start(const MemoryConfig& memory) {
-  return precharge_cycle(memory.dram.timing) -
-         BusCycle{std::lround(std::ceil(kStableClockNs / memory.clock_ns))};
+std::vector<Command> power_up_commands(const Timing& timing) {
+  constexpr EnumArray<Standard, int> kDllLockClocks{0, 512, 768};
+  std::vector<Command> commands;
+  BusCycle now;
+  const auto add = [&](Command command, int clocks) {
+    command.cycle = std::exchange(now, now + BusCycle{clocks});
+    commands.push_back(command);
+  };
+  if (!timing.is_ddr()) {
+    add({{}, CommandType::precharge, true}, timing.tRP);
+    add({{}, CommandType::refresh}, timing.tRFC);
+    add({{}, CommandType::refresh}, timing.tRFC);
+  }
+  for (const Command& command : mode_commands(timing)) add(command, timing.tMRD);
+  now += BusCycle{kDllLockClocks[timing.standard]};
+  for (Command& command : commands) command.cycle = command.cycle - now;
+  return commands;
 }
 
-CommandLevels power_up_levels(const Timing& timing, BusCycle cycle) {
-  const std::int64_t clocks = (cycle - precharge_cycle(timing)).count;
-  if (clocks == 0) return encode({cycle, CommandType::precharge, true});
-  if (clocks == timing.tRP || clocks == timing.tRP + timing.tRFC) {
-    return encode({cycle, CommandType::refresh});
-  }
-  if (clocks == timing.tRP + 2 * timing.tRFC) return mode_for(timing).load_command();
-  return {};
+BusCycle power_up_start(const MemoryConfig& memory) {
+  const double stable_clock_ns = memory.dram.timing.is_ddr() ? 10 : 100'000;
+  return power_up_commands(memory.dram.timing).front().cycle -
+         BusCycle{1 + std::lround(std::ceil(stable_clock_ns / memory.clock_ns))};
 }
 
 }  // namespace bytelane

@@ -1,19 +1,15 @@
 #pragma once
 
-#include <optional>
-
-#include "bytelane/memory/chip/sdram_commands.hpp"
 #include "bytelane/memory/memory_config.hpp"
+#include "bytelane/memory/timing/command.hpp"
 
 namespace bytelane {
 
-/// An SDRAM's initialisation: 100 microseconds of clock, PRECHARGE of all banks, two REFRESH and
-/// LOAD MODE. It lies in negative cycles, so that the chips are ready at cycle 0.
-BusCycle power_up_start(const MemoryConfig& memory);
-CommandLevels power_up_levels(const Timing& timing, BusCycle cycle);
+/// An SDRAM's initialisation, in negative cycles so that the chips are ready at cycle 0. SDR needs
+/// PRECHARGE, two REFRESH and LOAD MODE; DDR its mode registers and time for its DLL to lock.
+std::vector<Command> power_up_commands(const Timing& timing);
 
-inline ModeRegister mode_for(const Timing& timing) {
-  return {.burst = timing.burst, .cas_latency = timing.CL};
-}
+/// On SDR, 100 microseconds before those. DDR's reset is left out.
+BusCycle power_up_start(const MemoryConfig& memory);
 
 }  // namespace bytelane

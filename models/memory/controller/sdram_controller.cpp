@@ -6,79 +6,90 @@ namespace bytelane {
 
 SdramController::SdramController(const sc_core::sc_module_name& name, const DramConfig& dram,
                                  ControllerCore& core, Clock& clock, BusReceiver bus)
-    : sc_module(name), pins(dram), core_(core), clock_(clock), bus_(bus) {
+    : sc_module(name),
+      pins(dram),
+      core_(core),
+      clock_(clock),
+      front_(core, bus),
+      data_(dram.timing, core.lanes(), bus.first_lane()),
+      power_up_(power_up_commands(dram.timing)) {
   SC_HAS_PROCESS(SdramController);
   SC_METHOD(on_rising_edge);
   sensitive << clock.clk.posedge_event();
   dont_initialize();
+  if (!dram.timing.is_ddr()) return;
+  SC_METHOD(on_falling_edge);
+  sensitive << clock.clk.negedge_event();
+  dont_initialize();
 }
 
-void SdramController::go_idle() {
-  slots_ = {};
-  pins.drive({});
-  answer_bus({});
-  drive_data_pins({});
+void SdramController::serve(RequestPort& port) {
+  port_ = &port;
+  if (clock_.is_running()) resume();
+}
+
+void SdramController::resume() {
+  if (port_ != nullptr) port_->use_pins(this);
+}
+
+void SdramController::suspend() {
+  pins.drive({}, 0);
+  front_.go_idle();
+  data_.abandon(clock_.cycle().count * core_.timing().words_per_clock(), chips, owner());
+  if (port_ != nullptr) port_->use_pins(nullptr);
 }
 
 [[gnu::flatten]] void SdramController::on_rising_edge() {
   const BusCycle now = clock_.cycle();
-  const BusCycle next_edge = now + BusCycle{1};
-  if (now < BusCycle{}) return pins.drive(power_up_levels(core_.timing(), next_edge));
+  if (now < BusCycle{}) return drive_power_up(now + BusCycle{1});
+  if (port_ != nullptr) return;
+  begin_edge(now);
+  front_.clock(now);
+  end_edge(now);
+}
 
-  if (!core_.idle_through(now)) core_.advance_to(now);
-  if (bus_.sample()) {
-    const Transaction& transaction = bus_.transaction();
-    core_.submit({transaction.direction, transaction.beats, transaction.word}, now);
-    beats_planned_ = 0;
+void SdramController::on_falling_edge() {
+  if (!clock_.is_running()) return;
+  const DataEdge edge = 2 * clock_.cycle().count + 1;
+  data_.sample(edge, chips, owner());
+  data_.drive(edge, chips, owner());
+}
+
+void SdramController::run_to(BusCycle edge) {
+  while (clock_.cycle() < edge) {
+    end_edge(clock_.cycle());
+    sc_core::wait(clock_.clk.posedge_event());
+    begin_edge(clock_.cycle());
   }
-  answer_bus(std::exchange(slot_at(now), {}));
+}
 
+void SdramController::run_free() {
+  end_edge(clock_.cycle());
+  sc_core::wait(sc_core::SC_ZERO_TIME);  // So that on_rising_edge has passed over this edge.
+  port_ = nullptr;
+}
+
+void SdramController::begin_edge(BusCycle now) {
+  if (!core_.idle_through(now)) core_.advance_to(now);
+  data_.sample(now.count * core_.timing().words_per_clock(), chips, owner());
+}
+
+void SdramController::end_edge(BusCycle now) {
+  const BusCycle next_edge = now + BusCycle{1};
   const Command command = core_.idle_through(next_edge) ? Command{} : core_.next();
   if (command.cycle == next_edge) {
-    pins.drive(encode(command));
+    pins.drive(command, 1U << core_.state().rank_of(command.cell.bank));
     command_on_pins_ = true;
-    if (command.moves_data()) plan_burst(command);
+    if (command.moves_data()) data_.plan(command, core_.burst_of(command));
   } else if (std::exchange(command_on_pins_, false)) {
-    pins.drive({});
+    pins.drive({}, 0);
   }
-  drive_data_pins(slot_at(next_edge));
+  data_.drive(now.count * core_.timing().words_per_clock(), chips, owner());
 }
 
-void SdramController::plan_burst(const Command& command) {
-  const bool reading = command.type == CommandType::read;
-  const auto wanted = static_cast<int>(core_.words_in_next_burst());
-  for (int word = 0; word < core_.timing().burst; ++word) {
-    const BusCycle data = command.cycle + BusCycle{word + core_.timing().latency(reading)};
-    DataSlot& mask = slot_at(data - BusCycle{reading ? kDqmReadLatency : 0});
-    (word < wanted ? mask.dqm_disabled : mask.dqm_all) = true;
-    if (word >= wanted) continue;
-    if (reading) {
-      slot_at(data).capture = true;
-    } else {
-      slot_at(data).store_beat = beats_planned_++;
-    }
-  }
-}
-
-void SdramController::answer_bus(const DataSlot& slot) {
-  bus_.acknowledge(slot.capture || slot.store_beat == bus_.transaction().beats - 1);
-  if (slot.capture) {
-    bus_.forward_data(chips);
-  } else {
-    bus_.forward_nothing();
-  }
-}
-
-void SdramController::drive_data_pins(const DataSlot& slot) {
-  const bool busy = slot.dqm_all || slot.dqm_disabled;
-  if (!std::exchange(data_on_pins_, busy) && !busy) return;
-  for (unsigned lane = 0; lane < chips.size(); ++lane) {
-    const bool enabled = has_lane(bus_.transaction().enables, lane);
-    chips[lane]->dqm.write(slot.dqm_all || (slot.dqm_disabled && !enabled));
-    chips[lane]->dq.drive(Driver::controller, slot.store_beat
-                                                  ? bus_.byte_to_store(*slot.store_beat, lane)
-                                                  : std::nullopt);
-  }
+[[gnu::noinline]] void SdramController::drive_power_up(BusCycle edge) {
+  const auto due = std::ranges::find(power_up_, edge, &Command::cycle);
+  pins.drive(due != power_up_.end() ? *due : Command{}, CommandPins::kAllRanks);
 }
 
 }  // namespace bytelane

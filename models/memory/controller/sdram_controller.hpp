@@ -1,17 +1,14 @@
 #pragma once
 
-#include <memory>
-#include <vector>
-
-#include "bytelane/memory/chip/sdram_chip.hpp"
-#include "bytelane/memory/controller/bus_receiver.hpp"
-#include "bytelane/memory/controller/controller_core.hpp"
+#include "bytelane/memory/controller/bus_front.hpp"
+#include "bytelane/memory/controller/data_pins.hpp"
+#include "bytelane/memory/controller/request_port.hpp"
 
 namespace bytelane {
 
-/// A ControllerCore between one channel of the bus and the pins of its chips. Every output is
-/// registered: what it decides at one edge is sampled at the next.
-class SdramController : public sc_core::sc_module {
+/// A ControllerCore on the pins of its chips. Every output is registered: what it decides at one
+/// edge is sampled at the next.
+class SdramController : public sc_core::sc_module, private EdgeRunner {
  public:
   SdramController(const sc_core::sc_module_name& name, const DramConfig& dram, ControllerCore& core,
                   Clock& clock, BusReceiver bus);
@@ -19,33 +16,32 @@ class SdramController : public sc_core::sc_module {
   CommandPins pins;
   std::vector<SdramChip*> chips;  ///< By lane.
 
-  /// Returns the pins to idle, and forgets the masked words of a burst that is under way.
-  void go_idle();
+  /// From now on it serves `port` in place of the bus, and the port's thread clocks it, so that a
+  /// request can come in the middle of an edge.
+  void serve(RequestPort& port);
+  void resume();
+  /// Returns the pins to idle.
+  void suspend();
 
  private:
-  /// What the data pins do at one edge.
-  struct DataSlot {
-    bool dqm_all = false;       ///< A word of the burst that nobody asked for.
-    bool dqm_disabled = false;  ///< A wanted word: mask the lanes that are not enabled.
-    bool capture = false;       ///< A wanted word comes from the chips.
-    std::optional<unsigned> store_beat;
-  };
-
   void on_rising_edge();
-  void plan_burst(const Command& command);
-  void answer_bus(const DataSlot& slot);
-  void drive_data_pins(const DataSlot& slot);
-  DataSlot& slot_at(BusCycle cycle) {
-    return slots_[static_cast<std::size_t>(cycle.count) % slots_.size()];
+  void on_falling_edge();
+  void run_to(BusCycle edge) override;
+  void run_free() override;
+  void begin_edge(BusCycle now);
+  void end_edge(BusCycle now);
+  void drive_power_up(BusCycle edge);
+  [[nodiscard]] BurstOwner& owner() {
+    return port_ != nullptr ? static_cast<BurstOwner&>(*port_) : front_;
   }
 
   ControllerCore& core_;
   Clock& clock_;
-  BusReceiver bus_;
-  std::array<DataSlot, 16> slots_;  ///< Reaches past the longest latency and burst.
-  unsigned beats_planned_ = 0;
+  BusFront front_;
+  RequestPort* port_ = nullptr;
+  DataPins data_;
+  std::vector<Command> power_up_;
   bool command_on_pins_ = false;
-  bool data_on_pins_ = false;
 };
 
 }  // namespace bytelane

@@ -72,11 +72,10 @@ void SramController::on_rising_edge() {
 }
 
 void SramController::forward_data() {
-  if (pins.oe_n.read()) {
-    bus_.forward_nothing();
-  } else {
-    bus_.forward_data(chips);
-  }
+  Bytes8 word = 0;
+  for (unsigned lane = bus_.first_lane(); const SramChip* chip : chips)
+    word |= Bytes8{chip->dq.read()} << 8 * lane++;
+  bus_.forward(pins.oe_n.read() ? 0 : word);
 }
 
 }  // namespace bytelane

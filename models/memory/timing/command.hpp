@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bytelane/base/address.hpp"
 #include "bytelane/base/cycles.hpp"
 #include "bytelane/base/names.hpp"
 
@@ -10,6 +11,7 @@ constexpr auto names(CommandType) {
   return name_list("ACTIVATE", "READ", "WRITE", "PRECHARGE", "REFRESH", "LOAD_MODE", "NOP");
 }
 
+/// In a channel: the rank's bits, then the bank's within its group, then the group's.
 enum class Bank : std::uint32_t {};
 enum class Row : std::uint32_t {};
 enum class Column : std::uint32_t {};
@@ -32,6 +34,10 @@ struct Command {
 
   [[nodiscard]] bool moves_data() const {
     return type == CommandType::read || type == CommandType::write;
+  }
+  /// Of one that does.
+  [[nodiscard]] Direction direction() const {
+    return type == CommandType::read ? Direction::load : Direction::store;
   }
 };
 

@@ -1,23 +1,67 @@
 #pragma once
 
+#include <cstdint>
+
+#include "bytelane/base/address.hpp"
+
 namespace bytelane {
 
-/// A DRAM's timing in clocks, by the datasheet's names.
+enum class Standard : std::uint8_t { sdr, ddr3, ddr4 };
+constexpr auto names(Standard) { return name_list("sdr", "ddr3", "ddr4"); }
+
+inline constexpr int kLongestBurst = 8;
+
+/// A DRAM's timing in clocks, by the datasheet's names. Of a pair such as tRRD_S and tRRD_L, the
+/// short one has no suffix here.
 struct Timing {
+  Standard standard = Standard::sdr;
   int CL = 0;     ///< From READ to its first data.
+  int CWL = 0;    ///< From WRITE to its first data.
   int burst = 1;  ///< Words moved by one READ or WRITE.
   int tRCD = 0;
   int tRP = 0;
   int tRAS = 0;
   int tRC = 0;
   int tRRD = 0;
+  int tRRD_L = 0;
+  int tFAW = 0;
   int tWR = 0;
+  int tWTR = 0;
+  int tWTR_L = 0;
+  int tRTP = 0;
+  int tCCD = 0;
+  int tCCD_L = 0;
   int tRFC = 0;
   int tMRD = 0;
   int tREFI = 0;
+  int tRTRS = 2;  ///< Not the chips' but the board's: idle clocks on DQ between two ranks.
 
-  /// From a READ or WRITE to its first data.
-  [[nodiscard]] int latency(bool reading) const { return reading ? CL : 0; }
+  [[nodiscard]] bool is_ddr() const { return standard != Standard::sdr; }
+  [[nodiscard]] int words_per_clock() const { return is_ddr() ? 2 : 1; }
+  [[nodiscard]] int burst_clocks() const { return burst / words_per_clock(); }
+
+  /// From a READ or WRITE to the rising edge by which its first `words` have moved. A DDR write
+  /// counts only when its whole burst is in.
+  [[nodiscard]] int clocks_to_move(Direction direction, int words) const {
+    if (!is_ddr()) return (direction == Direction::load ? CL : CWL) + words - 1;
+    return direction == Direction::load ? CL + (words + 1) / 2 : CWL + burst_clocks();
+  }
+
+  /// Counts the edges that carry data. At this one after a READ or WRITE, its first word is
+  /// sampled. DDR chips start read data at the edge of CL, and want write data ready for that of
+  /// CWL.
+  [[nodiscard]] int first_data_edge(Direction direction) const {
+    return direction == Direction::load ? CL * words_per_clock() + (is_ddr() ? 1 : 0)
+                                        : CWL * words_per_clock();
+  }
+
+  /// The place in its aligned block of the word that a burst from `first` moves at `step`.
+  [[nodiscard]] unsigned word_in_burst(Direction direction, unsigned first, unsigned step) const {
+    if (!is_ddr()) return (first + step) % burst;
+    return direction == Direction::store ? step : ((first ^ step) & 4) | ((first + step) & 3);
+  }
+
+  friend bool operator==(const Timing&, const Timing&) = default;
 };
 
 }  // namespace bytelane

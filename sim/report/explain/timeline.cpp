@@ -46,11 +46,11 @@ std::string meaning_of(const Command& command, const Timing& timing) {
   if (command.type == CommandType::precharge) {
     return command.a10 ? "close all rows" : fmt::format("close the row of bank {}", index_of(bank));
   }
-  return fmt::format(
-      "column {}{}{}{}", index_of(column),
-      timing.burst > 1 ? fmt::format(", burst of {}", timing.burst) : "",
-      command.type == CommandType::read ? fmt::format("; data {} clocks later", timing.CL) : "",
-      command.a10 ? "; then close the row" : "");
+  const int latency = command.type == CommandType::read ? timing.CL : timing.CWL;
+  return fmt::format("column {}{}{}{}", index_of(column),
+                     timing.burst > 1 ? fmt::format(", burst of {}", timing.burst) : "",
+                     latency != 0 ? fmt::format("; data {} clocks later", latency) : "",
+                     command.a10 ? "; then close the row" : "");
 }
 
 class Timeline {
@@ -107,6 +107,8 @@ class Timeline {
       table_.add({cycles,
                   fmt::format("transaction {}: {}", ++transactions_, what_moves(*step.transaction)),
                   lane_picture(*step.transaction)});
+      if (step.transaction->same_burst)
+        table_.add({"", "  no DRAM command: the word came with the same burst"});
       add_commands(step);
     } else if (step.look_up) {
       table_.add({cycles, fmt::format("look up cache line {:#x}: {}", step.look_up->line,

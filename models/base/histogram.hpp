@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <tuple>
+#include <vector>
+
+namespace bytelane {
+
+/// Counts of whole numbers, in bounded memory: exact below 8192, and to 13 bits from there.
+class Histogram {
+ public:
+  void add(std::uint64_t value, std::uint64_t times = 1) {
+    if (value < counts_.size() && value < kExact) [[likely]] {
+      counts_[value] += times;
+    } else if (times != 0) {
+      add_rare(value, times);
+    }
+  }
+
+  [[nodiscard]] std::uint64_t count() const { return count_between(0, UINT64_MAX); }
+  [[nodiscard]] std::uint64_t count_between(std::uint64_t first, std::uint64_t last) const;
+  // These are for one that is not empty.
+  [[nodiscard]] double mean() const;
+  /// The least value that `percent` of all do not exceed.
+  [[nodiscard]] std::uint64_t percentile(unsigned percent) const;
+  [[nodiscard]] std::uint64_t max() const { return max_; }
+
+  auto parts() { return std::tie(counts_, rounded_off_, max_); }
+  friend bool operator==(const Histogram&, const Histogram&) = default;
+
+ private:
+  static constexpr std::uint64_t kExact = 8192;
+
+  void add_rare(std::uint64_t value, std::uint64_t times);
+  static std::uint64_t value_at(std::size_t index);
+
+  std::vector<std::uint64_t> counts_;
+  std::uint64_t rounded_off_ = 0;
+  std::uint64_t max_ = 0;
+};
+
+}  // namespace bytelane

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "sim/config/setup.hpp"
+
+namespace bytelane {
+
+/// Refuses a memory file that leaves out a fact which its kind of chip needs, and a timing that
+/// this kind does not have.
+void check_complete(const Settings& settings, const std::filesystem::path& memory_file);
+
+/// Refuses values that are each in range but impossible together.
+void check_dram(const Setup& setup);
+
+}  // namespace bytelane

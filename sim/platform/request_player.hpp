@@ -1,0 +1,37 @@
+#pragma once
+
+#include <deque>
+
+#include "bytelane/memory/controller/request_port.hpp"
+#include "sim/platform/board.hpp"
+#include "sim/platform/run_result.hpp"
+#include "sim/platform/watchers.hpp"
+
+namespace bytelane {
+
+/// Plays a DRAM trace's requests on a board's controller, past its CPU and bus.
+class RequestPlayer final : private RequestListener {
+ public:
+  RequestPlayer(Board& board, const Setup& setup, const Watchers& watchers);
+
+  void play(const TraceRequest& record);
+  /// Drains the queue, and brings the CPU's time and counts up to the end.
+  void finish(RunResult& result);
+
+ private:
+  void play_with_data(const TraceRequest& record, Request request, BusCycle due);
+  void finished(const Request& request, BusCycle arrival, BusCycle done) override;
+
+  Board& board_;
+  RequestPort& port_;
+  const std::function<void(const ServedRequest&)>& watch_;
+  std::uint64_t capacity_;
+  std::uint32_t usual_size_;
+  ClockRatio ratio_;
+  BusCycle last_cycle_;
+  RequestTotals totals_;
+  /// Those with data or a watcher, from the oldest that is not done.
+  std::deque<ServedRequest> in_flight_;
+};
+
+}  // namespace bytelane

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "bytelane/memory/dram_config.hpp"
+#include "bytelane/memory/timing/command.hpp"
+#include "sim/support/output_file.hpp"
+
+namespace bytelane {
+
+/// Writes a line of CSV for each DRAM command.
+class CommandLog final : public CommandObserver {
+ public:
+  CommandLog(const DramConfig& dram, OutputFile& file);
+
+  void issued(unsigned channel, const Command& command) override;
+
+ private:
+  const DramConfig& dram_;
+  OutputFile& file_;
+};
+
+}  // namespace bytelane

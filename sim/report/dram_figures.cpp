@@ -1,0 +1,72 @@
+#include "sim/report/dram_figures.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace bytelane {
+
+std::optional<double> bandwidth_gb_s(const Run& run) {
+  const MemoryCounters& m = run.result.memory;
+  if (!run.result.energy || m.last_data.count == 0) return std::nullopt;
+  return static_cast<double>(m.bytes) /
+         (static_cast<double>(m.last_data.count) * run.setup().memory.clock_ns);
+}
+
+double peak_gb_s(const Setup& setup) {
+  return setup.bus.lanes * setup.memory.dram.timing.words_per_clock() / setup.memory.clock_ns;
+}
+
+std::optional<double> data_bus_use(const Run& run) {
+  const MemoryCounters& m = run.result.memory;
+  if (!bandwidth_gb_s(run)) return std::nullopt;
+  const std::uint64_t busy = (m.reads + m.writes) * run.setup().memory.dram.timing.burst_clocks();
+  return std::min(1.0, static_cast<double>(busy) / static_cast<double>(m.last_data.count));
+}
+
+std::optional<double> energy_nj(const Totals& totals) {
+  return totals.energy ? std::optional(totals.energy->total()) : std::nullopt;
+}
+
+bool knows_bursts_by_bank(const Run& run) { return !run.spec.program || run.setup().cache.on(); }
+
+std::vector<LatencyBin> latency_bins(const DramProfile& profile) {
+  constexpr std::uint64_t kMostBins = 16;
+  std::uint64_t least = UINT64_MAX;
+  std::uint64_t usual = 0;
+  std::uint64_t most = 0;
+  for (const Histogram& latency : profile.latency.items) {
+    if (latency.count() == 0) continue;
+    least = std::min(least, latency.percentile(0));
+    usual = std::max(usual, latency.percentile(95));
+    most = std::max(most, latency.max());
+  }
+  if (least > most) return {};
+
+  const bool doubles = most > kMostBins * usual;
+  std::uint64_t width = doubles ? std::bit_floor(std::max<std::uint64_t>(least, 1)) : 1;
+  while (!doubles && most / width - least / width >= kMostBins) width *= 2;
+  std::vector<LatencyBin> bins;
+  for (std::uint64_t first = round_down(least, width); first <= most;
+       first = bins.back().last + 1) {
+    LatencyBin& bin = bins.emplace_back(
+        LatencyBin{first, bins.size() + 1 == kMostBins && doubles ? most : first + width - 1, {}});
+    for (const Direction way : all_of<Direction>())
+      bin.counts[way] = profile.latency[way].count_between(bin.first, bin.last);
+    if (doubles) width *= 2;
+  }
+  return bins;
+}
+
+std::string energy_text(double nanojoules, std::string_view gap) {
+  constexpr std::array kUnits = name_list("nJ", "uJ", "mJ", "J", "kJ", "MJ");
+  std::size_t unit = 0;
+  for (; nanojoules >= 999.5 && unit + 1 < kUnits.size(); ++unit) nanojoules /= 1000;
+  return fmt::format("{:.{}f}{}{}", nanojoules,
+                     nanojoules < 9.995   ? 2
+                     : nanojoules < 99.95 ? 1
+                                          : 0,
+                     gap, kUnits[unit]);
+}
+
+}  // namespace bytelane

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "sim/report/run.hpp"
+
+namespace bytelane {
+
+inline constexpr std::array kPercentiles{50U, 95U, 99U};
+
+/// Of the bytes that were asked for, up to the last data; a byte in a nanosecond is a GB/s.
+std::optional<double> bandwidth_gb_s(const Run& run);
+double peak_gb_s(const Setup& setup);
+/// The share of that time in which bursts had the data lines.
+std::optional<double> data_bus_use(const Run& run);
+std::optional<double> energy_nj(const Totals& totals);
+/// A program's row hits are only counted, so that without a cache their banks are not known.
+bool knows_bursts_by_bank(const Run& run);
+
+struct LatencyBin {
+  std::uint64_t first = 0;
+  std::uint64_t last = 0;
+  EnumArray<Direction, std::uint64_t> counts;
+};
+/// From the shortest to the longest, in at most 16 bins: even, or doubling if there is a long tail.
+std::vector<LatencyBin> latency_bins(const DramProfile& profile);
+
+/// "3.91uJ", to three digits.
+std::string energy_text(double nanojoules, std::string_view gap = "");
+
+}  // namespace bytelane

@@ -1,0 +1,139 @@
+#include "sim/report/dram_text.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "sim/report/dram_figures.hpp"
+#include "sim/report/notes.hpp"
+
+namespace bytelane {
+namespace {
+
+constexpr std::size_t kBarWidth = 30;
+
+double share(std::uint64_t part, std::uint64_t whole) {
+  return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+std::string summary(const Run& run) {
+  const MemoryCounters& m = run.result.memory;
+  const DramProfile& profile = run.result.profile;
+  Table table("<><", "  ");
+  table.add({"DRAM clocks", std::to_string(m.last_data.count),
+             fmt::format("{:.3f} us", static_cast<double>(m.last_data.count) *
+                                          run.setup().memory.clock_ns / 1000)});
+  table.add({"requests", std::to_string(run.result.requests->count),
+             fmt::format("{}, {}; {}", counted(profile.latency[Direction::load].count(), "read"),
+                         counted(profile.latency[Direction::store].count(), "write"),
+                         counted(m.bytes, "byte"))});
+  table.add({"bursts", std::to_string(m.reads + m.writes),
+             fmt::format("{} READ, {} WRITE", m.reads, m.writes)});
+  add_dram_rows(table, run);
+  return table.text();
+}
+
+std::string latencies(const DramProfile& profile) {
+  Table table("<>>>>>", "  ");
+  std::vector<std::string> row{"", "mean"};
+  for (const unsigned percent : kPercentiles) row.push_back(fmt::format("{}%", percent));
+  row.emplace_back("longest");
+  table.add(row);
+  for (const Direction way : all_of<Direction>()) {
+    const Histogram& latency = profile.latency[way];
+    if (latency.count() == 0) continue;
+    row = {way == Direction::load ? "reads" : "writes", fmt::format("{:.1f}", latency.mean())};
+    for (const unsigned percent : kPercentiles)
+      row.push_back(std::to_string(latency.percentile(percent)));
+    row.push_back(std::to_string(latency.max()));
+    table.add(row);
+  }
+  return "Latency in clocks, from entering the queue to the last data\n" + table.text();
+}
+
+std::string histogram(const DramProfile& profile) {
+  const std::vector<LatencyBin> bins = latency_bins(profile);
+  const auto total = [](const LatencyBin& bin) {
+    return bin.counts[Direction::load] + bin.counts[Direction::store];
+  };
+  Table table(">>><", "  ");
+  table.add({"clocks", "reads", "writes"});
+  for (const LatencyBin& bin : bins) {
+    table.add({bin.first == bin.last ? std::to_string(bin.first)
+                                     : fmt::format("{}-{}", bin.first, bin.last),
+               std::to_string(bin.counts[Direction::load]),
+               std::to_string(bin.counts[Direction::store]),
+               bar(share(total(bin), total(std::ranges::max(bins, {}, total))), kBarWidth)});
+  }
+  return table.text();
+}
+
+std::string banks(const Run& run) {
+  const DramConfig& dram = run.setup().memory.dram;
+  const std::vector<BankUse>& uses = run.result.profile.banks;
+  const std::uint64_t busiest = std::ranges::max(uses, {}, &BankUse::bursts).bursts;
+  Table table(">>>><", "  ");
+  table.add({dram.ranks > 1 ? "rank.bank" : "bank", "bursts", "rows opened", "row hits"});
+  for (std::size_t bank = 0; const BankUse& use : uses) {
+    table.add({(dram.ranks > 1 ? fmt::format("{}.", bank / dram.banks) : "") +
+                   std::to_string(bank % dram.banks),
+               std::to_string(use.bursts), std::to_string(use.activates),
+               use.bursts == 0
+                   ? "-"
+                   : fmt::format("{:.1f}%", 100 * share(use.bursts - use.activates, use.bursts)),
+               bar(share(use.bursts, busiest), kBarWidth)});
+    ++bank;
+  }
+  return "Use of each bank\n" + table.text();
+}
+
+}  // namespace
+
+void add_dram_rows(Table& table, const Run& run) {
+  const MemoryCounters& m = run.result.memory;
+  table.add({"row hits", std::to_string(m.row_hits()),
+             fmt::format("{}, {}, {}", counted(m.row_misses(), "miss", "misses"),
+                         counted(m.row_conflicts, "conflict"),
+                         counted(m.refreshes, "refresh", "refreshes"))});
+  if (const std::optional<double> bandwidth = bandwidth_gb_s(run)) {
+    table.add({"bandwidth", fmt::format("{:.3f}", *bandwidth),
+               fmt::format("GB/s of a peak of {:.3f}; the data lines were busy {:.1f}% of the time",
+                           peak_gb_s(run.setup()), 100 * *data_bus_use(run))});
+  }
+  const Energy& energy = *run.result.energy;
+  std::vector<std::string> uses;
+  for (const EnergyUse use : all_of<EnergyUse>()) {
+    if (energy.by_use[use] > 0)
+      uses.push_back(
+          fmt::format("{} {:.0f}%", name_of(use), 100 * energy.by_use[use] / energy.total()));
+  }
+  const std::vector<std::string> amount = split(energy_text(energy.total(), " "), ' ');
+  table.add(
+      {"DRAM energy", amount.front(),
+       fmt::format("{}{}{}", amount.back(), uses.empty() ? "" : ": ", fmt::join(uses, ", "))});
+}
+
+std::string request_text(const Run& run) {
+  return join_sections({summary(run), latencies(run.result.profile), histogram(run.result.profile),
+                        banks(run), wrap_note(run)});
+}
+
+std::string describe_dram(const Setup& setup) {
+  const DramConfig& dram = setup.memory.dram;
+  std::vector<std::string_view> fields(dram.mapping.size());
+  std::ranges::transform(dram.mapping, fields.begin(), name_of<AddressField>);
+  return fmt::format("{} ({}, {}, {}, {} page, {})", setup.memory_name,
+                     counted(setup.bus.lanes, "lane"), counted(dram.ranks, "rank"),
+                     name_of(dram.queue.scheduling), name_of(dram.page_policy),
+                     fmt::join(fields, "|"));
+}
+
+std::string wrap_note(const Run& run) {
+  if (!run.result.requests || run.result.requests->wrapped == 0) return "";
+  return paragraph(
+      fmt::format("{} lay beyond the memory's {} MiB and wrapped round. For more room, set "
+                  "dram.ranks or bus.lanes, or choose another --memory.",
+                  counted(run.result.requests->wrapped, "request"), run.setup().capacity() >> 20));
+}
+
+}  // namespace bytelane

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "sim/report/run.hpp"
+#include "sim/report/text.hpp"
+
+namespace bytelane {
+
+/// Rows of a name, a figure and a remark on the chips' work, for the summary of any run on DRAM.
+void add_dram_rows(Table& table, const Run& run);
+
+/// The body of the report on a DRAM trace.
+std::string request_text(const Run& run);
+
+/// "ddr3-1600 (4 lanes, 1 rank, fr-fcfs, open page, row|bank|column)".
+std::string describe_dram(const Setup& setup);
+std::string wrap_note(const Run& run);
+
+}  // namespace bytelane

@@ -1,0 +1,160 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "tests/support/program.hpp"
+
+namespace bytelane::test {
+namespace {
+
+using testing::HasSubstr;
+
+class DramTraces : public ProgramTest {
+ protected:
+  [[nodiscard]] Json ddr3(const std::string& trace, const std::string& options = "") const {
+    return run(trace, "--memory ddr3-1600 " + options);
+  }
+
+  /// Fields of the READ and WRITE commands, as cut(1) numbers them.
+  [[nodiscard]] std::string columns(const std::string& trace, const std::string& fields,
+                                    const std::string& options = "") const {
+    write("t", trace);
+    return shell("bytelane run t --memory ddr3-1600 --commands - " + options +
+                 " | grep -E 'READ|WRITE' | cut -d, -f" + fields + " | xargs")
+        .out;
+  }
+
+  static std::string stream(int count, bool is_random, bool is_mixed) {
+    std::mt19937_64 random(7);
+    std::string text;
+    for (int i = 0; i < count; ++i)
+      text += fmt::format("{} {:#x}\n", is_mixed && i % 3 == 2 ? "ST" : "LD",
+                          32 * (is_random ? random() % (1 << 25) : i));
+    return text;
+  }
+};
+
+/// Ramulator 2.1 on the same chips; for the mixed streams, a tenth of its figure for a million.
+TEST_F(DramTraces, TakeTheClocksThatRamulatorReports) {
+  const auto clocks = [&](bool is_random, bool is_mixed, const std::string& memory) {
+    return run(stream(100'000, is_random, is_mixed), "--memory " + memory).number("dram.cycles");
+  };
+  EXPECT_EQ(clocks(false, false, "ddr3-1600"), 415'361);
+  EXPECT_NEAR(clocks(true, false, "ddr3-1600"), 628'922, 3000);
+  EXPECT_NEAR(clocks(false, true, "ddr3-1600"), 448'926, 2000);
+  EXPECT_NEAR(clocks(true, true, "ddr3-1600"), 686'615, 3000);
+  EXPECT_EQ(clocks(false, false, "ddr4-2400"), 535'595);
+  EXPECT_NEAR(clocks(true, false, "ddr4-2400"), 691'831, 3000);
+}
+
+TEST_F(DramTraces, EachFormatIsReadAsItsToolWritesIt) {
+  const std::string wanted = "12,READ,0 121,WRITE,8\n";
+  EXPECT_EQ(columns("# a comment\r\n0:\tread\t0x0\r\n\r\n120: (32) WRITE 20\r\n", "1,2,6"), wanted);
+  EXPECT_EQ(columns("0x0 READ 0\n0x2F  WRITE   120", "1,2,6"), wanted);
+  EXPECT_EQ(columns("00000000 P_MEM_RD 0\n00000020 P_MEM_WR 120\n\n", "1,2,6"), wanted);
+  EXPECT_EQ(columns("LD 0x0\nST 32\n", "2,6"), "READ,0 WRITE,8\n");
+  write("t.rstl", "100: read 0x0\n100: read 0x20\n");
+  EXPECT_EQ(json("run t.rstl --memory ddr3-1600")["dram.cycles"], "216");
+  EXPECT_EQ(shell("gzip -c t.rstl | bytelane compare - --format dramsys-relative --memory "
+                  "ddr3-1600 --csv - | wc -l")
+                .out,
+            "2\n");
+
+  for (const auto& [line, cause] : std::map<std::string, std::string>{
+           {"0x0 READ 0\n0x20 FETCH 1", "t:2: '0x20 FETCH 1' is not a request"},
+           {"0x0 RAED 0", "READ or WRITE"},
+           {"LD 0x0\nLD 0x1g", "hexadecimal"},
+           {"LD 0010", "decimal or hexadecimal"},
+           {"0: read 0x0\n1.5: read 0x0", "its cycle"},
+           {"0: (0) read 0x0", "its length"},
+           {"0: write 0x0 0x1122", "2 bytes of data"},
+           {"LD 0x0 4", "a field too many"},
+           {"99999999999999999: read 0x0", "limit"}}) {
+    write("t", line);
+    EXPECT_THAT(refusal("run t --memory ddr3-1600"), HasSubstr(cause));
+  }
+  write("t", "LD 0");
+  EXPECT_THAT(refusal("run t --memory sram"), HasSubstr("needs DRAM"));
+}
+
+TEST_F(DramTraces, ARequestBecomesTheBurstsThatItNeeds) {
+  EXPECT_EQ(columns("0: (2) read 0x1F\n0: (65) write 0xFFF", "2,4,6"),
+            "READ,0,0 READ,0,8 WRITE,0,1016 WRITE,1,0 WRITE,1,8\n");
+  EXPECT_EQ(ddr3("LD 0x48", "--set dram.request_size=64")["dram.reads"], "2");
+  const std::vector<Json> lines =
+      log("0: (4) write 0x1E 0x11223344\n0: (3) read 0x1F", "--memory ddr4-2400 --engine pin");
+  EXPECT_EQ(lines.at(1)["data"], "0x223344");
+}
+
+TEST_F(DramTraces, TheSchedulerReordersWithinItsBounds) {
+  const std::string two_rows = "LD 0x0\nLD 0x8000\nLD 0x20\n";
+  EXPECT_EQ(columns(two_rows, "5"), "0 0 1\n");
+  EXPECT_EQ(columns(two_rows, "5", "--set dram.scheduler=fcfs"), "0 1 0\n");
+  EXPECT_EQ(columns("LD 0x0\nST 0x20\nLD 0x40\nLD 0x20\n", "2,6"),
+            "READ,0 READ,16 WRITE,8 READ,8\n");
+
+  std::string hits = two_rows + "ST 0x40\n";
+  for (int i = 0; i < 1400; ++i) hits += "LD 0x20\n";
+  for (const int limit : {300, 2000}) {
+    const Json result = ddr3(hits, fmt::format("--set dram.starvation_limit={}", limit));
+    EXPECT_NEAR(result.number("dram.write_latency.max"), limit + 50, 50);
+    EXPECT_LT(result.number("dram.read_latency.max"), limit + 400);
+  }
+  std::string pairs;
+  for (int i = 0; i < 500; ++i) pairs += "LD 0x40\nST 0x40\n";
+  EXPECT_EQ(ddr3(pairs, "--engine pin")["dram.writes"], "500");
+}
+
+TEST_F(DramTraces, RanksShareTheDataLines) {
+  // tRCD; then a burst and tRTRS to the other rank.
+  EXPECT_EQ(columns("LD 0x0\nLD 0x8000", "1,3", "--set dram.ranks=2"), "12,0 18,1\n");
+}
+
+TEST_F(DramTraces, TheReportCountsOutcomesLatencyAndEnergy) {
+  const Json r = ddr3("0: read 0x0\n100: read 0x20\n200: read 0x8000\n300: write 0x1000");
+  EXPECT_EQ(r["dram.row_hits"] + r["dram.row_misses"] + r["dram.row_conflicts"], "121");
+  EXPECT_EQ(r["dram.read_latency.mean"] + ' ' + r["dram.read_latency.p50"] + ' ' +
+                r["dram.read_latency.max"],
+            "27.0 27 38");
+  EXPECT_EQ(r["dram.banks.0.bursts"] + r["dram.banks.1.bursts"], "31");
+  EXPECT_NEAR(r.number("dram.bandwidth_gb_s"), 128 / (324 * 1.25), 1e-4);
+  // Milliampere-clocks, for four chips at 1.5 V. No row is open in clock 0 and for one tRP.
+  constexpr double kNanojoules = 4 * 1.5 * 1.25 / 1000;
+  EXPECT_NEAR(r.number("dram.energy.activate_nj"), 3 * (55 * 39 - 38 * 28 - 32 * 11) * kNanojoules,
+              1e-3);
+  EXPECT_NEAR(r.number("dram.energy.read_nj"), 3 * 4 * (157 - 38) * kNanojoules, 1e-3);
+  EXPECT_NEAR(r.number("dram.energy.write_nj"), 4 * (125 - 38) * kNanojoules, 1e-3);
+  EXPECT_NEAR(r.number("dram.energy.background_nj"), (312 * 38 + 12 * 32) * kNanojoules, 1e-3);
+  EXPECT_EQ(ddr3("0: read 0x0\n6240000001000: read 0x0")["dram.refreshes"], "1000000000");
+}
+
+TEST_F(DramTraces, ForTheCpuASplitInsideABurstIsCheapAndOneAcrossARowIsNot) {
+  const auto second = [&](const std::string& access) {
+    return log("load 0x7000 4\nidle 50\n" + access, "--memory ddr3-1600").at(1)["cycles"];
+  };
+  EXPECT_EQ(second("load 0x7004 4"), "15");  // The bus twice, the command, CL and a word.
+  EXPECT_EQ(second("load 0x7005 4"), "19");  // The rest of the burst, and the merge.
+  EXPECT_EQ(second("load 0x701E 4"), "31");
+  EXPECT_EQ(second("load 0x7FFE 4"), "42");  // And tRCD in the next bank.
+}
+
+TEST_F(DramTraces, ImpossiblePartsAreRefusedByName) {
+  write("t", "LD 0");
+  for (const auto& [lines, cause] :
+       std::map<std::string, std::string>{{"tCCD_L = '3 clocks'", "m.toml:3: dram.timing.tCCD_L"},
+                                          {"CL = 8", "no code for 8"},
+                                          {"CWL = 13", "no code for 13"},
+                                          {"tRRD = '6 ns'", "ddr4 has no such timing"},
+                                          {"tRAS = '-1 ns'", "dram.timing.tRAS"},
+                                          {"tRFC = '9000 ns'", "m.toml:3: dram.timing.tRFC"},
+                                          {"[dram]\nburst = 4", "8 words"},
+                                          {"[dram]\ndrain_to = 30", "drain_to"},
+                                          {"[dram]\nmapping = 'row|column'", "once each"}}) {
+    write("m.toml", "extends = 'ddr4-2400'\n[dram.timing]\n" + lines);
+    EXPECT_THAT(refusal("run t --memory m.toml"), HasSubstr(cause));
+  }
+}
+
+}  // namespace
+}  // namespace bytelane::test
