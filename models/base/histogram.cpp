@@ -11,6 +11,7 @@ void Histogram::add_rare(std::uint64_t value, std::uint64_t times) {
   const auto dropped_bits = static_cast<unsigned>(std::bit_width(value / kExact));
   const std::size_t index = dropped_bits * (kExact / 2) + (value >> dropped_bits);
   counts_.resize(std::max(counts_.size(), index + 1));
+  exact_below_ = std::min<std::uint64_t>(counts_.size(), kExact);
   counts_[index] += times;
   rounded_off_ += (value - value_at(index)) * times;
   max_ = std::max(max_, value);

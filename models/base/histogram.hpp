@@ -10,7 +10,7 @@ namespace bytelane {
 class Histogram {
  public:
   void add(std::uint64_t value, std::uint64_t times = 1) {
-    if (value < counts_.size() && value < kExact) [[likely]] {
+    if (value < exact_below_) [[likely]] {
       counts_[value] += times;
     } else if (times != 0) {
       add_rare(value, times);
@@ -25,7 +25,7 @@ class Histogram {
   [[nodiscard]] std::uint64_t percentile(unsigned percent) const;
   [[nodiscard]] std::uint64_t max() const { return max_; }
 
-  auto parts() { return std::tie(counts_, rounded_off_, max_); }
+  auto parts() { return std::tie(counts_, exact_below_, rounded_off_, max_); }
   friend bool operator==(const Histogram&, const Histogram&) = default;
 
  private:
@@ -35,6 +35,7 @@ class Histogram {
   static std::uint64_t value_at(std::size_t index);
 
   std::vector<std::uint64_t> counts_;
+  std::uint64_t exact_below_ = 0;  ///< Smaller values are their own index.
   std::uint64_t rounded_off_ = 0;
   std::uint64_t max_ = 0;
 };

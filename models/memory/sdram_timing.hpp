@@ -18,14 +18,18 @@ class SdramTiming final : public MemoryTiming {
 
   std::vector<ControllerCore> channels;
 
-  [[gnu::flatten]] BusCycle serve(Direction direction, PhysicalAddress address, unsigned words,
-                                  BusCycle start) override {
+  BusCycle serve(Direction direction, PhysicalAddress address, unsigned words,
+                 BusCycle start) override {
     if (channels.size() > 1) [[unlikely]]
-      return serve_wrapped({.direction = direction, .beats = words, .word = address}, start);
-    // A copy for a single word needs no arithmetic on bursts.
-    if (words == 1)
-      return serve_on(channels.front(), direction, address, 1, start + kOnBus) + kOnBus;
-    return serve_on(channels.front(), direction, address, words, start + kOnBus) + kOnBus;
+      return serve_lanes(direction, address, words, start);
+    // Each common case is compiled by itself, with little to keep in registers.
+    const auto serve_as = [&]<Direction Way>() {
+      return words == 1               ? serve_first<Way, 1>(address, words, start)
+             : words == kLongestBurst ? serve_first<Way, kLongestBurst>(address, words, start)
+                                      : serve_first<Way, 0>(address, words, start);
+    };
+    return direction == Direction::load ? serve_as.operator()<Direction::load>()
+                                        : serve_as.operator()<Direction::store>();
   }
 
   [[gnu::flatten, gnu::noinline]] BusCycle serve_wrapped(const Transaction& transaction,
@@ -34,7 +38,7 @@ class SdramTiming final : public MemoryTiming {
     for (unsigned lane = 0; ControllerCore & channel : channels) {
       last_data =
           later(last_data, serve_on(channel, transaction.direction, transaction.word_for(lane++),
-                                    transaction.beats, start + kOnBus));
+                                    transaction.beats, channel.timing().burst, start + kOnBus));
     }
     return last_data + kOnBus;
   }
@@ -65,7 +69,8 @@ class SdramTiming final : public MemoryTiming {
     const Timing& timing = channels.front().timing();
     const bool leave_no_mark = std::ranges::all_of(kRules[timing.standard], [&](const Rule& rule) {
       const Command from{{}, rule.from};
-      return !from.moves_data() || rule.scope == Scope::other_ranks ||
+      return !from.moves_data() ||
+             (rule.scope == Scope::other_ranks && channels.front().ranks() == 1) ||
              rule.delay(timing) <= best_case(from.direction()).count;
     });
     return leave_no_mark ? channels.front().open_row_zones() : std::nullopt;
@@ -96,17 +101,33 @@ class SdramTiming final : public MemoryTiming {
  private:
   static constexpr BusCycle kOnBus{1};
 
+  /// `Words` is `words`, or 0 for any.
+  template <Direction Way, unsigned Words>
+  [[gnu::flatten, gnu::noinline]] BusCycle serve_first(PhysicalAddress address, unsigned words,
+                                                       BusCycle start) {
+    ControllerCore& channel = channels.front();
+    if (Words > 1 && channel.timing().burst != Words)
+      return serve_first<Way, 0>(address, words, start);
+    return serve_on(channel, Way, address, Words != 0 ? Words : words,
+                    Words != 0 ? Words : channel.timing().burst, start + kOnBus) +
+           kOnBus;
+  }
+
+  [[gnu::noinline]] BusCycle serve_lanes(Direction direction, PhysicalAddress address,
+                                         unsigned words, BusCycle start) {
+    return serve_wrapped({.direction = direction, .beats = words, .word = address}, start);
+  }
+
   /// One burst at a time is in the queue; that of a store, once its first word has crossed the bus.
   /// Returns the edge at which the controller gives its last answer.
   static BusCycle serve_on(ControllerCore& channel, Direction direction, PhysicalAddress address,
-                           unsigned words, BusCycle arrival) {
-    const auto in_burst = static_cast<std::uint8_t>(
-        words == 1 ? 1 : std::min<unsigned>(words, channel.timing().burst));
+                           unsigned words, unsigned burst, BusCycle arrival) {
+    const auto in_burst = static_cast<std::uint8_t>(std::min(words, burst));
     const bool loading = direction == Direction::load;
     BusCycle command = arrival;
     BusCycle answer = arrival;
     for (unsigned first = 0; first < words; first += in_burst) {
-      command = channel.serve_alone({address + first * channel.lanes(), direction, in_burst},
+      command = channel.serve_alone(address + first * channel.lanes(), direction, in_burst,
                                     later(command, arrival + BusCycle{loading ? 0 : first}));
       answer = loading
                    ? later(answer, command + channel.clocks_to_move(direction, 1) - BusCycle{1}) +

@@ -2,11 +2,20 @@
 
 #include <algorithm>
 
+#include <charconv>
 #include "sim/support/error.hpp"
 #include "sim/support/numbers.hpp"
 
 namespace bytelane {
 namespace {
+
+template <typename... Words>
+[[noreturn, gnu::noinline, gnu::cold]] void refuse_line(std::string_view line,
+                                                        std::string_view example,
+                                                        std::string_view why, Words... words) {
+  fail("{} is not a request such as '{}': {}", quote(line), example,
+       fmt::format(fmt::runtime(why), words...));
+}
 
 /// Reads one line from left to right. Blanks, tabs, commas and semicolons separate its fields.
 class Scanner {
@@ -28,12 +37,14 @@ class Scanner {
     return true;
   }
 
-  /// A word that is given in lower case, and may stand in any.
+  /// A word of up to eight letters, in any case.
   bool take(std::string_view word) {
-    for (std::size_t i = 0; i < word.size(); ++i) {
-      if ((cursor_[i] | kLowerCase) != (word[i] | kLowerCase)) return false;
-    }
-    if (!ends_field(cursor_[word.size()])) return false;
+    Bytes8 wanted = 0;
+    std::memcpy(&wanted, word.data(), word.size());
+    const Bytes8 differences =
+        (load_bytes(reinterpret_cast<const std::uint8_t*>(cursor_)) ^ wanted) &
+        first_bytes(word.size());
+    if ((differences & ~kCaseBits) != 0 || !ends_field(cursor_[word.size()])) return false;
     cursor_ += word.size();
     skip_gap();
     return true;
@@ -48,13 +59,13 @@ class Scanner {
   /// `closer` may follow it with no gap.
   template <unsigned Base>
   std::uint64_t number(std::string_view what, char closer = ' ') {
-    while (cursor_[0] == '0' && kDigitValues[static_cast<unsigned char>(cursor_[1])] < Base)
-      ++cursor_;
     const char* const digits = cursor_;
     const std::uint64_t value = scan_digits<Base>(cursor_);
-    if (cursor_ == digits || cursor_ - digits > kSafeDigits<Base> ||
+    if (cursor_ == digits ||
+        (cursor_ - digits > kSafeDigits<Base> && overflows(digits, cursor_, Base)) ||
         (!ends_field(*cursor_) && *cursor_ != closer))
-      refuse_number(what, Base);
+      refuse("its {} must be a {} number of at most 64 bits", what,
+             Base == 16 ? "hexadecimal" : "whole decimal");
     skip_gap();
     return value;
   }
@@ -72,25 +83,32 @@ class Scanner {
     return text;
   }
 
-  [[noreturn]] void refuse(std::string_view why) const {
-    fail("{} is not a request such as '{}': {}", quote(line_), example_, why);
+  template <typename... Words>
+  [[noreturn]] void refuse(std::string_view why, Words... words) const {
+    refuse_line(line_, example_, why, words...);
   }
 
  private:
   static constexpr char kLowerCase = 0x20;
 
-  static bool is_gap(char letter) {
-    return letter == ' ' || letter == '\t' || letter == ',' || letter == ';';
+  static constexpr Bytes8 kCaseBits = 0x2020202020202020;
+  enum Kind : std::uint8_t { part, end, gap };
+  static constexpr auto kKinds = [] {
+    std::array<Kind, 256> kinds{};
+    kinds[' '] = kinds['\t'] = kinds[','] = kinds[';'] = gap;
+    kinds['\n'] = kinds['#'] = end;
+    return kinds;
+  }();
+
+  static bool is_gap(char letter) { return kKinds[static_cast<unsigned char>(letter)] == gap; }
+  static bool ends_field(char letter) { return kKinds[static_cast<unsigned char>(letter)] != part; }
+  [[gnu::noinline]] static bool overflows(const char* digits, const char* stop, int base) {
+    std::uint64_t value = 0;
+    return std::from_chars(digits, stop, value, base).ec != std::errc{};
   }
-  static bool ends_field(char letter) { return is_gap(letter) || letter == '\n' || letter == '#'; }
   void skip_gap() {
     while (is_gap(*cursor_)) ++cursor_;
   }
-  [[noreturn, gnu::noinline]] void refuse_number(std::string_view what, unsigned base) const {
-    refuse(fmt::format("its {} must be a {} number of at most 64 bits", what,
-                       base == 16 ? "hexadecimal" : "whole decimal"));
-  }
-
   std::string_view line_;
   std::string_view example_;
   const char* cursor_;
@@ -117,7 +135,7 @@ std::optional<Direction> take_ld_or_st(Scanner& line) {
 
 Direction required(std::optional<Direction> direction, const Scanner& line,
                    std::string_view words) {
-  if (!direction) line.refuse(fmt::format("its operation must be {}", words));
+  if (!direction) line.refuse("its operation must be {}", words);
   return *direction;
 }
 

@@ -28,8 +28,7 @@ void CommandPins::drive(const Command& command, unsigned ranks) {
   bg_.write(levels.bg);
 }
 
-CommandLevels CommandPins::sample(unsigned rank) const {
-  if (!selects(rank)) return {};
+CommandLevels CommandPins::sample() const {
   const auto number = [](const Wires& wires) { return static_cast<std::uint32_t>(wires.read()); };
   return {cke_.read(), false,      ras_n_.read(), cas_n_.read(), we_n_.read(),
           number(ba_), number(a_), act_n_.read(), number(bg_)};

@@ -16,8 +16,14 @@ class CommandPins {
 
   /// Bit k of `ranks` selects rank k.
   void drive(const Command& command, unsigned ranks);
-  [[nodiscard]] bool selects(unsigned rank) const { return !cs_n_[rank]->read(); }
-  [[nodiscard]] CommandLevels sample(unsigned rank) const;
+  /// Bit k is set while the CS# of rank k is low.
+  [[nodiscard]] unsigned selected() const {
+    unsigned ranks = 0;
+    for (std::size_t rank = cs_n_.size(); rank-- > 0;)
+      ranks = ranks << 1 | (cs_n_[rank]->read() ? 0 : 1);
+    return ranks;
+  }
+  [[nodiscard]] CommandLevels sample() const;  ///< As a selected chip sees them.
   void list_signals(SignalCatalog& catalog);
 
  private:

@@ -19,21 +19,26 @@ SdramChip::SdramChip(const sc_core::sc_module_name& name, const DramConfig& dram
 template <typename Edge>
 void SdramChip::clock_ranks(Edge edge) {
   std::optional<std::uint8_t> driven;
-  for (unsigned rank = 0; SdramCore & core : ranks) {
-    if (pins_.selects(rank) || !core.idle_at(clock_.cycle())) {
-      const std::optional<std::uint8_t> byte = edge(core, rank);
-      if (byte && driven) SC_REPORT_ERROR(basename(), "two ranks drive DQ at once");
-      if (byte) driven = byte;
-    }
-    ++rank;
+  is_idle_ = true;
+  for (SdramCore& core : ranks) {
+    const std::optional<std::uint8_t> byte = edge(core);
+    if (byte && driven) SC_REPORT_ERROR(basename(), "two ranks drive DQ at once");
+    if (byte) driven = byte;
+    is_idle_ = is_idle_ && core.idle_at(clock_.cycle() + BusCycle{1});
   }
   dq.drive(Driver::chip, driven);
 }
 
-[[gnu::flatten]] void SdramChip::on_rising_edge() {
+void SdramChip::on_rising_edge() {
+  if (const unsigned selected = pins_.selected(); selected != 0 || !is_idle_) work(selected);
+}
+
+[[gnu::flatten, gnu::noinline]] void SdramChip::work(unsigned selected) {
   try {
-    clock_ranks([&](SdramCore& core, unsigned rank) {
-      return core.clock(clock_.cycle(), pins_.sample(rank), dqm.read(), dq.read());
+    clock_ranks([&](SdramCore& core) {
+      const bool is_selected = (std::exchange(selected, selected >> 1) & 1) != 0;
+      return is_selected ? core.clock(clock_.cycle(), pins_.sample(), dqm.read(), dq.read())
+                         : core.clock(clock_.cycle(), {}, dqm.read(), dq.read());
     });
   } catch (const ChipViolation& violation) {
     SC_REPORT_ERROR(basename(), violation.what());
@@ -41,10 +46,9 @@ void SdramChip::clock_ranks(Edge edge) {
 }
 
 void SdramChip::on_falling_edge() {
-  if (!clock_.is_running()) return;
-  clock_ranks([&](SdramCore& core, unsigned) {
-    return core.falling_edge(clock_.cycle(), dqm.read(), dq.read());
-  });
+  if (is_idle_ || !clock_.is_running()) return;
+  clock_ranks(
+      [&](SdramCore& core) { return core.falling_edge(clock_.cycle(), dqm.read(), dq.read()); });
 }
 
 }  // namespace bytelane

@@ -21,11 +21,13 @@ class SdramChip : public sc_core::sc_module {
  private:
   void on_rising_edge();
   void on_falling_edge();
+  void work(unsigned selected);
   template <typename Edge>
   void clock_ranks(Edge edge);
 
   Clock& clock_;
   const CommandPins& pins_;
+  bool is_idle_ = true;  ///< Until the next command.
 };
 
 }  // namespace bytelane

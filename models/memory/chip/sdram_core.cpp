@@ -21,6 +21,7 @@ SdramCore::SdramCore(const DramConfig& dram, unsigned lanes, ChipCells cells, un
     : timing_(dram.timing),
       must_refresh_(dram.refresh),
       rank_(rank),
+      lanes_(lanes),
       code_(dram),
       map_(dram, lanes),
       cells_(cells),
@@ -41,28 +42,11 @@ void SdramCore::seed(const ChannelState& state, const Timing& timing) {
   beats_ = {};
 }
 
-[[gnu::flatten]] std::optional<std::uint8_t> SdramCore::clock(BusCycle cycle,
-                                                              const CommandLevels& levels, bool dqm,
-                                                              std::uint8_t dq) {
-  if (!levels.cs_n) {
-    const std::optional<Command> command = code_.decode(levels, cycle);
-    if (!command || !levels.cke)
-      violate("BURST TERMINATE, ZQ CALIBRATION and CKE low are not modelled", {cycle});
-    if (command->type != CommandType::nop) execute(*command);
-  }
-  return move_data(cycle.count * timing_.words_per_clock(), dqm, dq);
-}
-
-std::optional<std::uint8_t> SdramCore::move_data(DataEdge edge, bool dqm, std::uint8_t dq) {
-  if (std::optional<Beat>& masked = beats_[edge + kDqmReadLatency - 1];
-      dqm && !timing_.is_ddr() && masked && masked->direction == Direction::load) {
-    masked.reset();
-  }
-  const std::optional<Beat> beat = std::exchange(beats_[edge], std::nullopt);
-  if (!beat) return std::nullopt;
-  if (beat->direction == Direction::load) return cells_.read(beat->word);
-  if (!dqm) cells_.write(beat->word, dq);
-  return std::nullopt;
+[[gnu::flatten]] void SdramCore::take_command(BusCycle cycle, const CommandLevels& levels) {
+  const std::optional<Command> command = code_.decode(levels, cycle);
+  if (!command || !levels.cke)
+    violate("BURST TERMINATE, ZQ CALIBRATION and CKE low are not modelled", {cycle});
+  if (command->type != CommandType::nop) execute(*command);
 }
 
 void SdramCore::execute(Command command) {
@@ -112,13 +96,14 @@ void SdramCore::plan_burst(const Command& command) {
   const DataEdge first_edge = command.cycle.count * timing_.words_per_clock() +
                               timing_.first_data_edge(direction) - (reading ? 1 : 0);
   const unsigned first = offset_in(index_of(command.cell.column), timing_.burst);
-  Cell cell = command.cell;
+  Cell block = command.cell;
+  block.column = Column(index_of(block.column) - first);
+  const PhysicalAddress start = map_.address_of(block);
   for (int step = 0; step < timing_.burst; ++step) {
     const unsigned place = interleaved_ && (reading || !timing_.is_ddr())
                                ? first ^ step
                                : timing_.word_in_burst(direction, first, step);
-    cell.column = Column(index_of(command.cell.column) - first + place);
-    beats_[first_edge + step] = {direction, map_.address_of(cell)};
+    beats_[first_edge + step] = {reading ? Beat::drive : Beat::sample, start + place * lanes_};
   }
   busy_until_ = later(busy_until_,
                       command.cycle + BusCycle{timing_.clocks_to_move(direction, timing_.burst)});

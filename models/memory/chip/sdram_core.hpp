@@ -28,7 +28,10 @@ class SdramCore {
   /// Takes the pins as they are at a rising edge. Returns what the chip drives on DQ until the next
   /// data edge, if anything. Throws ChipViolation. Edges may be left out while the chip is idle.
   std::optional<std::uint8_t> clock(BusCycle cycle, const CommandLevels& levels, bool dqm,
-                                    std::uint8_t dq);
+                                    std::uint8_t dq) {
+    if (!levels.cs_n) take_command(cycle, levels);
+    return move_data(cycle.count * timing_.words_per_clock(), dqm, dq);
+  }
   /// The same for the falling edge after it, on DDR.
   std::optional<std::uint8_t> falling_edge(BusCycle cycle, bool dqm, std::uint8_t dq) {
     return move_data(2 * cycle.count + 1, dqm, dq);
@@ -40,18 +43,31 @@ class SdramCore {
  private:
   /// A word that the chip starts to drive, or samples, at one edge.
   struct Beat {
-    Direction direction = Direction::load;
+    enum Kind : std::uint8_t { none, drive, sample };
+    Kind kind = none;
     PhysicalAddress word = 0;
   };
 
+  void take_command(BusCycle cycle, const CommandLevels& levels);
   void execute(Command command);
   void check(const Command& command) const;
   void plan_burst(const Command& command);
-  std::optional<std::uint8_t> move_data(DataEdge edge, bool dqm, std::uint8_t dq);
+
+  std::optional<std::uint8_t> move_data(DataEdge edge, bool dqm, std::uint8_t dq) {
+    if (dqm && !timing_.is_ddr()) {
+      Beat::Kind& masked = beats_[edge + kDqmReadLatency - 1].kind;
+      if (masked == Beat::drive) masked = Beat::none;
+    }
+    Beat& beat = beats_[edge];
+    const Beat::Kind kind = std::exchange(beat.kind, Beat::none);
+    if (kind == Beat::sample && !dqm) cells_.write(beat.word, dq);
+    return kind == Beat::drive ? std::optional(cells_.read(beat.word)) : std::nullopt;
+  }
 
   Timing timing_;
   bool must_refresh_;
   unsigned rank_;
+  unsigned lanes_;
   CommandCode code_;
   AddressMap map_;
   ChipCells cells_;
@@ -61,7 +77,7 @@ class SdramCore {
   unsigned modes_owed_ = 0;  ///< Bit k: mode register k.
   bool interleaved_ = false;
   BusCycle busy_until_;
-  EdgeRing<std::optional<Beat>> beats_;
+  EdgeRing<Beat> beats_;
 };
 
 }  // namespace bytelane

@@ -1,6 +1,7 @@
 #include "bytelane/memory/controller/address_map.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace bytelane {
 
@@ -29,13 +30,16 @@ AddressMap::AddressMap(const DramConfig& dram, unsigned lanes) {
   in_burst_ = take(1, burst);
   for (auto field = order.rbegin(); field != order.rend(); ++field)
     fields_[*field] = take(worth[*field].first, worth[*field].second);
+  for (const AddressField part : {rank, group}) {
+    if (fields_[part].shift == fields_[bank].shift)
+      fields_[bank].mask |= std::exchange(fields_[part].mask, 0);
+    bank_is_scattered_ = bank_is_scattered_ || fields_[part].mask != 0;
+  }
 }
 
 std::optional<RepeatZones> AddressMap::row_zones() const {
   const auto row_bits = static_cast<unsigned>(std::min(fields_[bank].shift, fields_[row].shift));
-  if (fields_[rank].mask != 0 || fields_[group].mask != 0 ||
-      fields_[column].shift != in_burst_.shift)
-    return std::nullopt;
+  if (bank_is_scattered_ || fields_[column].shift != in_burst_.shift) return std::nullopt;
   return RepeatZones{row_bits, static_cast<unsigned>(fields_[bank].shift), fields_[bank].mask + 1};
 }
 

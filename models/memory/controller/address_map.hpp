@@ -17,16 +17,18 @@ class AddressMap {
 
   [[nodiscard]] Cell cell_at(PhysicalAddress address) const {
     using enum AddressField;
-    return {Bank{fields_[rank].from(address) | fields_[bank].from(address) |
-                 fields_[group].from(address)},
-            Row{fields_[row].from(address)},
+    std::uint32_t in_channel = fields_[bank].from(address);
+    if (bank_is_scattered_) [[unlikely]]
+      in_channel |= fields_[rank].from(address) | fields_[group].from(address);
+    return {Bank{in_channel}, Row{fields_[row].from(address)},
             Column{fields_[column].from(address) | in_burst_.from(address)}};
   }
 
   /// The address of the cell's byte on lane 0.
   [[nodiscard]] PhysicalAddress address_of(const Cell& cell) const;
 
-  /// The rows, in banks. Nothing unless the column has the lowest bits, and one field the bank.
+  /// The rows, in banks. Nothing unless the column has the lowest bits, and the bank's bits lie
+  /// together.
   [[nodiscard]] std::optional<RepeatZones> row_zones() const;
 
  private:
@@ -43,6 +45,7 @@ class AddressMap {
     }
   };
 
+  bool bank_is_scattered_ = false;  ///< Else its field has the rank and the group too.
   Field in_burst_;
   EnumArray<AddressField, Field> fields_;
 };

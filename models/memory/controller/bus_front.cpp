@@ -15,10 +15,11 @@ void BusFront::clock(BusCycle now) {
     }
   }
   if (to_submit_ != 0 && core_.is_empty()) submit_burst(now);
-  answer(now);
+  if (to_answer_ != 0 || answered_) answer(now);
 }
 
 void BusFront::go_idle() {
+  answered_ = false;
   bus_.acknowledge(false);
   bus_.forward(0);
 }
@@ -48,7 +49,8 @@ void BusFront::answer(BusCycle now) {
                                             : loading              ? answered < moved_
                                                       : to_submit_ == 0 && core_.is_empty() &&
                                                             now == core_.counters().last_data);
-  if (!is_ready) return go_idle();
+  if (!is_ready) return answered_ ? go_idle() : void();
+  answered_ = true;
   bus_.acknowledge(true);
   if (loading) bus_.forward(transaction.same_burst ? held(transaction.word) : loaded_[answered]);
   to_answer_ = loading ? to_answer_ - 1 : 0;

@@ -41,6 +41,7 @@ class BusFront final : public BurstOwner {
   unsigned to_submit_ = 0;
   unsigned moved_ = 0;
   unsigned to_answer_ = 0;
+  bool answered_ = false;  ///< At the last edge.
   bool burst_is_in_ = false;
   std::array<Bytes8, kMaxBeats> loaded_{};
   std::array<Bytes8, kLongestBurst> held_{};

@@ -87,9 +87,11 @@ void ControllerCore::advance_to(BusCycle cycle) {
   }
 }
 
-[[gnu::noinline]] BusCycle ControllerCore::serve_from_queue(const Burst& burst, BusCycle arrival) {
+[[gnu::noinline]] BusCycle ControllerCore::serve_from_queue(PhysicalAddress address,
+                                                            Direction direction, std::uint8_t words,
+                                                            BusCycle arrival) {
   advance_to(arrival);
-  submit(burst, arrival);
+  submit({address, direction, words}, arrival);
   while (!queue_.empty()) step();
   return not_before_ - BusCycle{1};
 }

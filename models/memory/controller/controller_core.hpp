@@ -54,21 +54,23 @@ class ControllerCore {
 
   /// For a burst that is alone in the queue: submits it and commits its commands. Returns the cycle
   /// of its READ or WRITE.
-  BusCycle serve_alone(const Burst& burst, BusCycle arrival) {
+  BusCycle serve_alone(PhysicalAddress address, Direction direction, std::uint8_t words,
+                       BusCycle arrival) {
     if (refresh_due_ <= arrival || observer_ != nullptr) [[unlikely]]
-      return serve_from_queue(burst, arrival);
+      return serve_from_queue(address, direction, words, arrival);
     // With nothing to choose from, the same steps need no queue.
     not_before_ = arrival + BusCycle{1};
     bool opened = false;
     const bool served =
-        offer_commands(map_.cell_at(burst.address), burst.direction, [&](const Command& command) {
+        offer_commands(map_.cell_at(address), direction, [&](const Command& command) {
           if (command.cycle >= refresh_due_ && !opened) [[unlikely]]
             return false;
           opened = command.type == CommandType::activate;
-          record(command, burst.words);
+          record(command, words);
           return true;
         });
-    return served ? not_before_ - BusCycle{1} : serve_from_queue(burst, not_before_ - BusCycle{1});
+    return served ? not_before_ - BusCycle{1}
+                  : serve_from_queue(address, direction, words, not_before_ - BusCycle{1});
   }
 
   [[nodiscard]] BusCycle clocks_to_move(Direction direction, unsigned words) const {
@@ -92,6 +94,7 @@ class ControllerCore {
   }
 
   [[nodiscard]] BusCycle refresh_due() const { return refresh_due_; }
+  [[nodiscard]] unsigned ranks() const { return ranks_; }
   [[nodiscard]] unsigned lanes() const { return lanes_; }
   [[nodiscard]] const Timing& timing() const { return timing_; }
   [[nodiscard]] const ChannelState& state() const { return state_; }
@@ -136,7 +139,8 @@ class ControllerCore {
   template <typename Take>
   bool offer_next(Take take) const;
   void commit_for_burst(const Command& command, Direction direction);
-  BusCycle serve_from_queue(const Burst& burst, BusCycle arrival);
+  BusCycle serve_from_queue(PhysicalAddress address, Direction direction, std::uint8_t words,
+                            BusCycle arrival);
   [[nodiscard]] Command next_for_refresh() const;
   void commit_for_refresh(const Command& command);
   void skip_refreshes_before(BusCycle cycle);

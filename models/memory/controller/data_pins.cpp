@@ -9,6 +9,7 @@ void DataPins::plan(const Command& command, const Burst& burst) {
   const unsigned first = offset_in(index_of(command.cell.column), timing_.burst);
   const BusCycle done =
       command.cycle + BusCycle{timing_.clocks_to_move(burst.direction, burst.words)};
+  last_edge_ = std::max(last_edge_, first_edge + timing_.burst - 1);
   for (int step = 0; step < timing_.burst; ++step) {
     const unsigned offset = timing_.word_in_burst(burst.direction, first, step) * bus_lanes_;
     const auto lanes = static_cast<LaneMask>(burst.bytes >> offset & first_lanes(bus_lanes_));

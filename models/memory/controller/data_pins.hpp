@@ -13,6 +13,8 @@ class DataPins {
 
   /// For a READ or WRITE that is on the pins.
   void plan(const Command& command, const Burst& burst);
+  /// Whether sample() and drive() have anything to do at this edge.
+  [[nodiscard]] bool is_busy_at(DataEdge edge) const { return edge <= last_edge_; }
   /// Takes the word that has been on the lines up to this edge.
   void sample(DataEdge edge, std::span<SdramChip* const> chips, BurstOwner& owner);
   /// Sets the lines for the edge after this one.
@@ -33,6 +35,7 @@ class DataPins {
   unsigned bus_lanes_;
   unsigned first_lane_;
   bool driving_ = false;
+  DataEdge last_edge_ = -1;
   EdgeRing<std::optional<Beat>> beats_;
 };
 

@@ -38,8 +38,8 @@ void RequestPort::use_pins(EdgeRunner* pins) {
 }
 
 BusCycle RequestPort::wait_for_room(Direction direction, BusCycle due) {
-  run_to(later(later(due, next_edge_), core_.undecided_from() - BusCycle{1}));
   while (!core_.has_room(direction)) step();
+  run_to(later(later(due, next_edge_), core_.undecided_from() - BusCycle{1}));
   return now_;
 }
 

@@ -34,8 +34,9 @@ void SdramController::resume() {
 
 void SdramController::suspend() {
   pins.drive({}, 0);
+  on_pins_ = {kNever};
   front_.go_idle();
-  data_.abandon(clock_.cycle().count * core_.timing().words_per_clock(), chips, owner());
+  data_.abandon(data_edge(clock_.cycle()), chips, owner());
   if (port_ != nullptr) port_->use_pins(nullptr);
 }
 
@@ -49,8 +50,8 @@ void SdramController::suspend() {
 }
 
 void SdramController::on_falling_edge() {
-  if (!clock_.is_running()) return;
   const DataEdge edge = 2 * clock_.cycle().count + 1;
+  if (!clock_.is_running() || !data_.is_busy_at(edge)) return;
   data_.sample(edge, chips, owner());
   data_.drive(edge, chips, owner());
 }
@@ -70,8 +71,8 @@ void SdramController::run_free() {
 }
 
 void SdramController::begin_edge(BusCycle now) {
-  if (!core_.idle_through(now)) core_.advance_to(now);
-  data_.sample(now.count * core_.timing().words_per_clock(), chips, owner());
+  if (on_pins_.cycle == now && core_.undecided_from() <= now) core_.commit(on_pins_);
+  if (data_.is_busy_at(data_edge(now))) data_.sample(data_edge(now), chips, owner());
 }
 
 void SdramController::end_edge(BusCycle now) {
@@ -79,12 +80,12 @@ void SdramController::end_edge(BusCycle now) {
   const Command command = core_.idle_through(next_edge) ? Command{} : core_.next();
   if (command.cycle == next_edge) {
     pins.drive(command, 1U << core_.state().rank_of(command.cell.bank));
-    command_on_pins_ = true;
+    on_pins_ = command;
     if (command.moves_data()) data_.plan(command, core_.burst_of(command));
-  } else if (std::exchange(command_on_pins_, false)) {
+  } else if (on_pins_.cycle == now) {
     pins.drive({}, 0);
   }
-  data_.drive(now.count * core_.timing().words_per_clock(), chips, owner());
+  if (data_.is_busy_at(data_edge(now))) data_.drive(data_edge(now), chips, owner());
 }
 
 [[gnu::noinline]] void SdramController::drive_power_up(BusCycle edge) {

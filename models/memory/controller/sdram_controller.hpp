@@ -31,6 +31,9 @@ class SdramController : public sc_core::sc_module, private EdgeRunner {
   void begin_edge(BusCycle now);
   void end_edge(BusCycle now);
   void drive_power_up(BusCycle edge);
+  [[nodiscard]] DataEdge data_edge(BusCycle rising) const {
+    return rising.count * core_.timing().words_per_clock();
+  }
   [[nodiscard]] BurstOwner& owner() {
     return port_ != nullptr ? static_cast<BurstOwner&>(*port_) : front_;
   }
@@ -41,7 +44,7 @@ class SdramController : public sc_core::sc_module, private EdgeRunner {
   RequestPort* port_ = nullptr;
   DataPins data_;
   std::vector<Command> power_up_;
-  bool command_on_pins_ = false;
+  Command on_pins_{kNever};  ///< The last.
 };
 
 }  // namespace bytelane

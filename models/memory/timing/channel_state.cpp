@@ -4,24 +4,17 @@
 
 namespace bytelane {
 
-static_assert(std::ranges::none_of(kHeldUp.items,
-                                   [](const auto& from) {
-                                     return from[Scope::group].contains(CommandType::precharge);
-                                   }),
-              "earliest() does not ask the group about a PRECHARGE");
-
-ChannelState::ChannelState(const DramConfig& dram) : rank_count_(dram.ranks) {
+ChannelState::ChannelState(const DramConfig& dram)
+    : bank_count_(dram.ranks * dram.banks),
+      group_count_(dram.ranks * dram.bank_groups),
+      group_bits_(std::countr_zero(dram.bank_groups)) {
   retime(dram.timing);
-  ByCommand long_ago;
-  long_ago.items.fill(kLongAgo);
-  groups_.assign(dram.ranks * dram.bank_groups, long_ago);
-  for (unsigned bank = 0; bank < dram.ranks * dram.banks; ++bank) {
-    const auto rank = static_cast<std::uint16_t>(bank / dram.banks);
-    banks_.push_back({kNoRow,
-                      static_cast<std::uint16_t>(rank * dram.bank_groups + bank % dram.bank_groups),
-                      rank, long_ago, long_ago});
-    ranks_[rank].ready = long_ago;
-    ranks_[rank].banks |= set_of(Bank{bank});
+  rows_.fill(kNoRow);
+  for (auto& times : last_.items) times.fill(kLongAgo);
+  bank_ready_ = group_ready_ = last_;
+  for (unsigned bank = 0; bank < bank_count_; ++bank) {
+    group_of_[bank] = bank / dram.banks * dram.bank_groups + bank % dram.bank_groups;
+    ranks_[bank / dram.banks].banks |= set_of(Bank{bank});
   }
 }
 
@@ -33,9 +26,11 @@ void ChannelState::retime(const Timing& timing) {
   for (const Rule& rule : kRules[timing.standard]) {
     if (rule.from_fourth_last) four_activate_window_ = {rule.delay(timing)};
     for (const CommandType to : kCommands) {
-      std::int32_t& delay = delays_[rule.from][rule.scope][to];
-      if (rule.to.contains(to) && !rule.from_fourth_last)
-        delay = std::max(delay, rule.delay(timing));
+      if (!rule.to.contains(to) || rule.from_fourth_last) continue;
+      for (const Scope scope :
+           {rule.scope, rule.scope == Scope::rank ? Scope::group : rule.scope}) {
+        delays_[rule.from][scope][to] = std::max(delays_[rule.from][scope][to], rule.delay(timing));
+      }
     }
   }
 }
@@ -48,7 +43,7 @@ BusCycle ChannelState::earliest_precharge_all(unsigned rank) const {
   return cycle;
 }
 
-const Rule* ChannelState::broken_rule(const Command& command) const {
+const Rule* ChannelState::find_broken_rule(const Command& command) const {
   const bool for_all = command.type == CommandType::precharge && command.a10;
   BankSet banks = for_all ? ranks_[rank_of(command.cell.bank)].banks : set_of(command.cell.bank);
   for (; banks != 0; banks &= banks - 1) {
@@ -64,14 +59,15 @@ const Rule* ChannelState::broken_rule(const Command& command) const {
 bool ChannelState::breaks(const Rule& rule, CommandType type, Bank bank, BusCycle cycle) const {
   if (!rule.to.contains(type)) return false;
   const BusCycle since = cycle - BusCycle{rule.delay(timing_)};
-  const BankState& own = banks_[index_of(bank)];
-  if (rule.from_fourth_last)
-    return ranks_[own.rank].activates[ranks_[own.rank].fourth_last] > since;
-  return std::ranges::any_of(banks_, [&](const BankState& other) {
-    const EnumArray<Scope, bool> in_scope{&other == &own, other.group == own.group,
-                                          other.rank == own.rank, other.rank != own.rank};
-    return in_scope[rule.scope] && other.last[rule.from] > since;
-  });
+  const RankState& rank = ranks_[rank_of(bank)];
+  if (rule.from_fourth_last) return rank.activates[rank.fourth_last] > since;
+  for (unsigned other = 0; other < bank_count_; ++other) {
+    const bool same_rank = rank_of(Bank{other}) == rank_of(bank);
+    const EnumArray<Scope, bool> in_scope{
+        Bank{other} == bank, group_of_[other] == group_of_[index_of(bank)], same_rank, !same_rank};
+    if (in_scope[rule.scope] && last_[rule.from][other] > since) return true;
+  }
+  return false;
 }
 
 void ChannelState::close_all(unsigned rank, BusCycle cycle) {

@@ -96,17 +96,20 @@ inline constexpr std::array kDdr4 = kEveryDdr + std::to_array<Rule>({
 inline constexpr EnumArray<Standard, std::span<const Rule>> kRules{rules::kSdr, rules::kDdr3,
                                                                    rules::kDdr4};
 
-/// For each command and scope, the commands that a rule of any standard makes wait.
-inline constexpr auto kHeldUp = [] {
-  EnumArray<CommandType, EnumArray<Scope, EnumSet<CommandType>>> held_up;
+/// For each command, those that a rule of any standard makes wait.
+constexpr auto held_up(bool in_bank) {
+  EnumArray<CommandType, EnumSet<CommandType>> by_command;
   for (const std::span<const Rule> table : kRules.items) {
     for (const Rule& rule : table) {
       for (const CommandType to : all_of<CommandType>()) {
-        if (rule.to.contains(to)) held_up[rule.from][rule.scope].insert(to);
+        if (rule.to.contains(to) && (rule.scope == Scope::bank) == in_bank)
+          by_command[rule.from].insert(to);
       }
     }
   }
-  return held_up;
-}();
+  return by_command;
+}
+inline constexpr auto kHeldUpInBank = held_up(true);
+inline constexpr auto kHeldUpBeyondBank = held_up(false);
 
 }  // namespace bytelane

@@ -57,7 +57,7 @@ struct Timing {
 
   /// The place in its aligned block of the word that a burst from `first` moves at `step`.
   [[nodiscard]] unsigned word_in_burst(Direction direction, unsigned first, unsigned step) const {
-    if (!is_ddr()) return (first + step) % burst;
+    if (!is_ddr()) return offset_in(first + step, burst);
     return direction == Direction::store ? step : ((first ^ step) & 4) | ((first + step) & 3);
   }
 
