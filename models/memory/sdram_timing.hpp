@@ -14,7 +14,8 @@ namespace bytelane {
 class SdramTiming final : public MemoryTiming {
  public:
   SdramTiming(const DramConfig& dram, const BusConfig& bus)
-      : channels(bus.channels(), ControllerCore(dram, bus.lanes)) {}
+      : channels(bus.channels(), ControllerCore(dram, bus.lanes)),
+        hits_leave_no_mark_(delays_end_in_time()) {}
 
   std::vector<ControllerCore> channels;
 
@@ -24,7 +25,7 @@ class SdramTiming final : public MemoryTiming {
       return serve_lanes(direction, address, words, start);
     // Each common case is compiled by itself, with little to keep in registers.
     const auto serve_as = [&]<Direction Way>() {
-      return words == 1               ? serve_first<Way, 1>(address, words, start)
+      return words == 1               ? serve_word<Way>(address, start)
              : words == kLongestBurst ? serve_first<Way, kLongestBurst>(address, words, start)
                                       : serve_first<Way, 0>(address, words, start);
     };
@@ -64,16 +65,8 @@ class SdramTiming final : public MemoryTiming {
     return answer + kOnBus;
   }
 
-  /// An open row, if every delay that a READ or WRITE starts is over before the next can come.
   [[nodiscard]] std::optional<RepeatZones> repeat_zones() const override {
-    const Timing& timing = channels.front().timing();
-    const bool leave_no_mark = std::ranges::all_of(kRules[timing.standard], [&](const Rule& rule) {
-      const Command from{{}, rule.from};
-      return !from.moves_data() ||
-             (rule.scope == Scope::other_ranks && channels.front().ranks() == 1) ||
-             rule.delay(timing) <= best_case(from.direction()).count;
-    });
-    return leave_no_mark ? channels.front().open_row_zones() : std::nullopt;
+    return hits_leave_no_mark_ ? channels.front().open_row_zones() : std::nullopt;
   }
 
   /// Early enough for the last repeat, and the delays that it starts, to be over by the refresh.
@@ -100,6 +93,30 @@ class SdramTiming final : public MemoryTiming {
 
  private:
   static constexpr BusCycle kOnBus{1};
+
+  /// Whether every delay that a READ or WRITE starts is over before the CPU's next can come.
+  [[nodiscard]] bool delays_end_in_time() const {
+    const Timing& timing = channels.front().timing();
+    return std::ranges::all_of(kRules[timing.standard], [&](const Rule& rule) {
+      const Command from{{}, rule.from};
+      return !from.moves_data() ||
+             (rule.scope == Scope::other_ranks && channels.front().ranks() == 1) ||
+             rule.delay(timing) <= best_case(from.direction()).count;
+    });
+  }
+
+  /// A row hit is then only counted, as a repeat is.
+  template <Direction Way>
+  [[gnu::flatten]] BusCycle serve_word(PhysicalAddress address, BusCycle start) {
+    ControllerCore& channel = channels.front();
+    const BusCycle end = start + best_case(Way);
+    if (!hits_leave_no_mark_ || start >= repeats_end() ||
+        !channel.count_if_row_hit(address, Way, end - kOnBus)) {
+      return serve_first<Way, 1>(address, 1, start);
+    }
+    channel.count_requests(Way, channel.lanes(), best_case(Way) - kOnBus * 2);
+    return end;
+  }
 
   /// `Words` is `words`, or 0 for any.
   template <Direction Way, unsigned Words>
@@ -137,6 +154,8 @@ class SdramTiming final : public MemoryTiming {
     channel.count_requests(direction, words * channel.lanes(), answer - arrival);
     return answer;
   }
+
+  bool hits_leave_no_mark_;
 };
 
 }  // namespace bytelane

@@ -93,6 +93,16 @@ class ControllerCore {
     counters_.add(reads, writes, last_data);
   }
 
+  /// The same for one burst, if its row is open and nobody observes.
+  bool count_if_row_hit(PhysicalAddress address, Direction direction, BusCycle last_data) {
+    const Cell cell = map_.cell_at(address);
+    if (state_.open_row(cell.bank) != cell.row || observer_ != nullptr) return false;
+    ++profile_.banks[index_of(cell.bank)].bursts;
+    count_row_hits(direction == Direction::load ? 1 : 0, direction == Direction::load ? 0 : 1,
+                   last_data);
+    return true;
+  }
+
   [[nodiscard]] BusCycle refresh_due() const { return refresh_due_; }
   [[nodiscard]] unsigned ranks() const { return ranks_; }
   [[nodiscard]] unsigned lanes() const { return lanes_; }

@@ -47,6 +47,19 @@ class Scheduler {
   /// No command comes before `now`, and from `refresh_due` only one for a row that was just opened.
   [[nodiscard]] std::optional<Slot> choose(const BurstQueue& queue, const ChannelState& state,
                                            BusCycle now, BusCycle refresh_due) const {
+    const BurstQueue::Side& reads = queue.side(Direction::load);
+    const BurstQueue::Side& writes = queue.side(Direction::store);
+    const BurstQueue::Side& side = queue.side(turn_);
+    const BankSet opened = reads.opened | writes.opened;
+    BankSet hits = shares_rows_ ? side.with_hit & ~side.opened : 0;
+    BankSet misses = side.with_miss & ~opened;
+    if (oldest_only_) [[unlikely]] {
+      const Cell& cell = queue.oldest().cell;
+      const bool is_hit = state.open_row(cell.bank) == cell.row;
+      hits &= is_hit ? set_of(cell.bank) : 0;
+      misses &= is_hit ? 0 : set_of(cell.bank);
+    }
+
     // A bid is a command's wait and then its burst's age, so that the least wins with no branch.
     const std::uint64_t zero = (static_cast<std::uint64_t>(now.count) << kWaitShift) +
                                round_down(queue.oldest().ticket, BurstQueue::kSlots);
@@ -60,22 +73,8 @@ class Scheduler {
       }
       return least;
     };
-
-    const BurstQueue::Side& reads = queue.side(Direction::load);
-    const BurstQueue::Side& writes = queue.side(Direction::store);
-    const std::uint64_t opened = std::min(least_bid(CommandType::read, reads.opened, reads.hit),
-                                          least_bid(CommandType::write, writes.opened, writes.hit));
-
-    const BurstQueue::Side& side = queue.side(turn_);
-    const BankSet taken = reads.opened | writes.opened;
-    BankSet hits = shares_rows_ ? side.with_hit & ~side.opened : 0;
-    BankSet misses = side.with_miss & ~taken;
-    if (oldest_only_) {
-      const Cell& cell = queue.oldest().cell;
-      const bool is_hit = state.open_row(cell.bank) == cell.row;
-      hits &= is_hit ? set_of(cell.bank) : 0;
-      misses &= is_hit ? 0 : set_of(cell.bank);
-    }
+    const std::uint64_t first = std::min(least_bid(CommandType::read, reads.opened, reads.hit),
+                                         least_bid(CommandType::write, writes.opened, writes.hit));
     const std::uint64_t other =
         std::min({least_bid(turn_ == Direction::load ? CommandType::read : CommandType::write, hits,
                             side.hit),
@@ -83,9 +82,9 @@ class Scheduler {
                   least_bid(CommandType::activate, misses & ~state.open_banks(), side.miss)});
 
     const BusCycle wait{static_cast<std::int64_t>(other >> kWaitShift)};
-    if (other >> kWaitShift < opened >> kWaitShift && now + wait < refresh_due)
-      return BurstQueue::slot_of(other);
-    return opened == kNoBid ? std::nullopt : std::optional(BurstQueue::slot_of(opened));
+    const bool other_wins = other >> kWaitShift < first >> kWaitShift && now + wait < refresh_due;
+    const std::uint64_t winner = other_wins ? other : first;
+    return winner == kNoBid ? std::nullopt : std::optional(BurstQueue::slot_of(winner));
   }
 
  private:
