@@ -10,11 +10,16 @@ pkg_check_modules(Elfutils REQUIRED IMPORTED_TARGET libelf libdw)
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(bytelane_support STATIC ${sources})
 target_include_directories(bytelane_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include)
-target_link_libraries(bytelane_support PUBLIC fmt::fmt)
+target_link_libraries(bytelane_support PUBLIC fmt::fmt PRIVATE ZLIB::ZLIB)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(FILTER sources EXCLUDE REGEX "^(cli/main\\.cpp|support/|layout/clang/)")
-add_library(bytelane_sim STATIC ${sources})
+set(page ${CMAKE_CURRENT_SOURCE_DIR}/report/html/page)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page}.css ${page}.js)
+file(READ ${page}.css page_style)
+file(READ ${page}.js page_script)
+configure_file(report/html/assets.cpp.in assets.cpp @ONLY)
+add_library(bytelane_sim STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 target_link_libraries(bytelane_sim
   PUBLIC bytelane::models bytelane_support
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::Elfutils)

@@ -17,6 +17,7 @@ Clock::Clock(const sc_core::sc_module_name& name, double period_ns, ClockRatio r
              BusCycle first)
     : sc_module(name),
       period_(sc_time(period_ns, sc_core::SC_NS).value()),
+      most_edges_(UINT64_MAX / period_ - UINT32_MAX),
       high_time_(sc_time::from_value(period_ / 2)),
       low_time_(sc_time::from_value(period_ - period_ / 2)),
       ratio_(ratio),
@@ -53,10 +54,7 @@ void Clock::toggle() {
 
 void Clock::wait_until(CpuCycle cycle) {
   if (cycle <= ratio_.to_cpu(cycle_)) return;
-  const BusCycle edge = ratio_.last_edge(cycle);
-  const auto part = static_cast<std::uint64_t>((cycle - ratio_.to_cpu(edge)).count);
-  const auto parts = static_cast<std::uint64_t>(ratio_.to_cpu(BusCycle{1}).count);
-  const std::uint64_t then = ticks_at(edge) + period_ * part / parts;
+  const std::uint64_t then = ticks_at(cycle);
   if (then <= now()) return;
   sc_core::wait(sc_time::from_value(then - now()));
   sc_core::wait(sc_core::SC_ZERO_TIME);
@@ -67,6 +65,14 @@ CpuCycle Clock::last_cycle() const {
   const std::int64_t edges =
       std::numeric_limits<std::int64_t>::max() / static_cast<std::int64_t>(period_);
   return ratio_.to_cpu(BusCycle{edges});
+}
+
+std::uint64_t Clock::ticks_at(CpuCycle cycle) const {
+  const BusCycle edge = ratio_.last_edge(cycle);
+  if (static_cast<std::uint64_t>(edge.count) > most_edges_) return UINT64_MAX;
+  const auto part = static_cast<std::uint64_t>((cycle - ratio_.to_cpu(edge)).count);
+  const auto parts = static_cast<std::uint64_t>(ratio_.to_cpu(BusCycle{1}).count);
+  return ticks_at(edge) + (part == 0 ? 0 : period_ * part / parts);
 }
 
 std::uint64_t Clock::ticks_at(BusCycle edge) const {

@@ -29,12 +29,15 @@ class Clock : public sc_core::sc_module {
 
   /// The last cycle that the kernel's 64-bit time is sure to hold.
   [[nodiscard]] CpuCycle last_cycle() const;
+  /// The kernel's time at which the cycle begins, or its greatest after that.
+  [[nodiscard]] std::uint64_t ticks_at(CpuCycle cycle) const;
 
  private:
   void toggle();
   [[nodiscard]] std::uint64_t ticks_at(BusCycle edge) const;
 
   std::uint64_t period_;  ///< In the kernel's ticks.
+  std::uint64_t most_edges_;
   sc_core::sc_time high_time_;
   sc_core::sc_time low_time_;
   sc_core::sc_time next_low_time_;

@@ -23,6 +23,17 @@ void Cpu::run(std::function<void()> program) {
   if (thrown_) std::rethrow_exception(thrown_);
 }
 
+void Cpu::catch_up() {
+  if (clock_.is_running()) {
+    signals.wait_until(unit_.now());
+  } else {
+    // Only to a bus edge, so that the clock can start in step.
+    clock_.wait_until(ClockRatio(unit_.config().clock_multiple).last_edge(unit_.now()));
+  }
+  if (on_pause) asked_stop_ = on_pause();
+  next_pause_ = std::min(unit_.now() + kQuantum, asked_stop_);
+}
+
 void Cpu::thread() {
   try {
     program_();

@@ -15,7 +15,8 @@ CpuSignals::CpuSignals(const CpuConfig& cpu, unsigned lanes, Clock& clock)
 
 void CpuSignals::access_begins(const Access& access, const Verdict& verdict,
                                const AccessBytes& bytes, CpuCycle now) {
-  clock_.wait_until(now);
+  wait_until(now);
+  if (results_until_) clear_results();
   access_ = access;
   verdict_ = verdict;
   state_.set(CpuState::access);
@@ -28,7 +29,7 @@ void CpuSignals::access_begins(const Access& access, const Verdict& verdict,
 }
 
 void CpuSignals::entered(CpuState state, CpuCycle now) {
-  clock_.wait_until(now);
+  wait_until(now);
   state_.set(state);
   if (state != CpuState::trap_entry) return;
   interrupt_.write(true);
@@ -39,7 +40,7 @@ void CpuSignals::entered(CpuState state, CpuCycle now) {
 }
 
 void CpuSignals::shifted(const ShiftEvent& event, CpuCycle now) {
-  clock_.wait_until(now);
+  wait_until(now);
   if (access_.size > kMaxValueBytes) return;
   const Shift shift = shifter_.describe(event, access_, cpu_.byte_order);
   shift_in_.write(shift.in);
@@ -49,15 +50,33 @@ void CpuSignals::shifted(const ShiftEvent& event, CpuCycle now) {
 }
 
 void CpuSignals::access_ends(const AccessBytes& bytes, CpuCycle now) {
-  clock_.wait_until(now);
+  wait_until(now);
   if (verdict_.action == Action::fault)
     return;  // The waveform ends on the request that could not be served.
   if (access_.direction == Direction::load && !verdict_.by_program) show_value(bytes, load_data_);
+  results_until_ = now + kLinger;
   state_.set(CpuState::idle);
   operation_.set(Operation::none);
   for (Wires* wires : {&address_, &size_, &pc_, &store_data_}) wires->write(0);
   misaligned_.write(false);
   interrupt_.write(false);
+}
+
+void CpuSignals::wait_until(CpuCycle now) {
+  if (results_until_ && *results_until_ <= now) [[unlikely]] {
+    clock_.wait_until(*results_until_);
+    clear_results();
+  }
+  clock_.wait_until(now);
+}
+
+void CpuSignals::clear_results() {
+  results_until_.reset();
+  for (Wires* wires : {&load_data_, &shift_in_, &shift_left_, &shift_right_, &shift_out_})
+    wires->write(0);
+  if (!is_interrupt(verdict_.action)) return;
+  vector_.write(0);
+  for (Wires& reg : fault_registers_) reg.write(0);
 }
 
 void CpuSignals::show_value(const AccessBytes& bytes, Wires& wires) const {

@@ -12,7 +12,8 @@ enum class Operation : std::uint8_t { none, load, store };
 constexpr auto names(Operation) { return name_list("NONE", "LOAD", "STORE"); }
 
 /// Shows the inside of the load/store unit on signals, each step at its own time. The request is
-/// zero between accesses; `load_data`, the shifter and the fault registers keep their last value.
+/// zero between accesses. Its results stay until the next begins, but no longer than kLinger
+/// cycles, so that no signal depends on what happened before a waveform's window.
 class CpuSignals final : public CpuObserver {
  public:
   CpuSignals(const CpuConfig& cpu, unsigned lanes, Clock& clock);
@@ -23,9 +24,14 @@ class CpuSignals final : public CpuObserver {
   void shifted(const ShiftEvent& event, CpuCycle now) override;
   void access_ends(const AccessBytes& bytes, CpuCycle now) override;
 
+  /// From the CPU's thread.
+  void wait_until(CpuCycle now);
   void list_signals(SignalCatalog& catalog);
 
  private:
+  static constexpr CpuCycle kLinger{1000};
+
+  void clear_results();
   void show_value(const AccessBytes& bytes, Wires& wires) const;
 
   const CpuConfig& cpu_;
@@ -33,6 +39,7 @@ class CpuSignals final : public CpuObserver {
   Clock& clock_;
   Access access_;
   Verdict verdict_;
+  std::optional<CpuCycle> results_until_;
 
   NamedWires<CpuState> state_{"state"};
   NamedWires<Operation> operation_{"op"};

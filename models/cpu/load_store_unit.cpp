@@ -18,6 +18,7 @@ LoadStoreUnit::LoadStoreUnit(const CpuConfig& cpu, const CacheConfig& cache, Pol
                                                              AccessBytes& bytes) {
   Verdict verdict = judge_.judge(access);
   if (is_interrupt(verdict.action) && route_) route(verdict);
+  if (before_unusual && verdict.action != Action::aligned) before_unusual(verdict);
   counters_.misaligned += verdict.misaligned ? 1 : 0;
   counters_.corrupted += verdict.action == Action::rotate ? 1 : 0;
   if ((verdict.misaligned || verdict.by_program) && !baseline_ && !handled_ && wants_baseline_)

@@ -37,6 +37,9 @@ class LoadStoreUnit {
   LoadStoreUnit(const LoadStoreUnit&) = delete;
   LoadStoreUnit& operator=(const LoadStoreUnit&) = delete;
 
+  /// Hears of each access that is not simply aligned, before anything is done for it.
+  std::function<void(const Verdict&)> before_unusual;
+
   /// A store takes `bytes` and a load fills them. A fault touches neither them nor the memory.
   AccessResult execute(const Access& access, AccessBytes& bytes) {
     ++counters_.accesses;
@@ -81,7 +84,8 @@ class LoadStoreUnit {
   std::uint8_t* time_plain_word(Direction direction, Address address, PhysicalAddress at) {
     const Piece piece{
         .direction = direction, .cached = run_.cached(address), .address = address, .physical = at};
-    if (handled_ || piece.cached != run_.path.cache_config().on()) return nullptr;
+    if (handled_ || !run_.path.may_skip_lanes() || piece.cached != run_.path.cache_config().on())
+      return nullptr;
     ++counters_.accesses;
     run_.path.time_word(piece);
     if (baseline_) baseline_->sequencer.path.time_word(piece);

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include <algorithm>
+#include <optional>
 #include "bytelane/memory/timing/timing.hpp"
 
 namespace bytelane {
@@ -34,10 +36,16 @@ inline constexpr unsigned kDeepestQueue = 256;
 
 struct QueueConfig {
   Scheduling scheduling = Scheduling::fr_fcfs;
-  unsigned depth = 32;               ///< Bursts of reads, and as many of writes.
-  unsigned drain_from = 26;          ///< With so many writes waiting, they go before reads
-  unsigned drain_to = 6;             ///< until so many are left.
-  unsigned starvation_limit = 2000;  ///< A burst that has waited so many clocks goes next.
+  unsigned depth = 32;                 ///< Bursts of reads, and as many of writes.
+  std::optional<unsigned> drain_from;  ///< With so many writes waiting, they go before reads
+  std::optional<unsigned> drain_to;    ///< until so many are left.
+  unsigned starvation_limit = 1000;    ///< A burst that has been the oldest so long goes next.
+
+  // By default from above four fifths full, down to a fifth.
+  [[nodiscard]] unsigned high_mark() const { return drain_from.value_or(depth * 4 / 5 + 1); }
+  [[nodiscard]] unsigned low_mark() const {
+    return drain_to.value_or(std::min(depth / 5, high_mark() - 1));
+  }
 
   friend bool operator==(const QueueConfig&, const QueueConfig&) = default;
 };

@@ -18,8 +18,9 @@ void Energy::add(const MemoryConfig& memory, const ControllerCore& channel, unsi
         static_cast<double>(count) * milliampere_clocks * memory.clock_ns * p.vdd * chips / 1000;
   };
   // IDD0 is measured over tRC, with the row open for tRAS of it. A refresh has no row open.
+  const int row_cycle = std::max(t.tRC, t.tRAS + t.tRP);
   charge(EnergyUse::activate, counters.activates,
-         p.idd0 * t.tRC - p.idd3n * t.tRAS - p.idd2n * (t.tRC - t.tRAS));
+         p.idd0 * row_cycle - p.idd3n * t.tRAS - p.idd2n * (row_cycle - t.tRAS));
   charge(EnergyUse::read, counters.reads, (p.idd4r - p.idd3n) * t.burst_clocks());
   charge(EnergyUse::write, counters.writes, (p.idd4w - p.idd3n) * t.burst_clocks());
   charge(EnergyUse::refresh, counters.refreshes, (p.idd5 - p.idd2n) * t.tRFC);

@@ -1,67 +1,26 @@
 #pragma once
 
-#include <tlm_utils/peq_with_get.h>
-
-#include <tlm>
-
-#include "bytelane/memory/controller/request_port.hpp"
-#include "bytelane/memory/energy.hpp"
+#include "bytelane/memory/tlm_target.hpp"
 
 namespace bytelane {
 
 /// The controller and its chips as a TLM-2.0 target of the base protocol, for a platform of your
 /// own. It runs the fast engine, on a clock whose edge 0 is at time 0. It grants no direct memory
 /// access, which would bypass the timing.
-class TlmMemory : public sc_core::sc_module,
-                  private tlm::tlm_fw_transport_if<>,
-                  private RequestListener {
+template <unsigned BusWidth = 32>
+class TlmMemory final : public TlmTarget {
  public:
-  /// `lanes` x8 chips stand side by side in each rank: 1, 2, 4 or 8.
-  TlmMemory(const sc_core::sc_module_name& name, const MemoryConfig& memory, unsigned lanes = 4);
+  /// `lanes` x8 chips stand side by side in each rank. Throws std::invalid_argument for chips that
+  /// cannot be.
+  TlmMemory(const sc_core::sc_module_name& name, const MemoryConfig& memory, unsigned lanes = 4)
+      : TlmTarget(name, memory, lanes) {
+    socket.bind(static_cast<tlm::tlm_fw_transport_if<>&>(*this));
+  }
 
-  tlm::tlm_target_socket<> socket{"socket"};
-
-  [[nodiscard]] std::uint64_t capacity() const { return capacity_; }
-  [[nodiscard]] const MemoryCounters& counters() const { return core_.counters(); }
-  [[nodiscard]] const DramProfile& profile() const { return core_.profile(); }
-  /// Up to now, or to the last data if that lies ahead.
-  Energy energy();
-  void observe(CommandObserver& observer) { core_.observe(&observer, 0); }
+  tlm::tlm_target_socket<BusWidth> socket{"socket"};
 
  private:
-  using Payload = tlm::tlm_generic_payload;
-
-  void b_transport(Payload& payload, sc_core::sc_time& delay) override;
-  tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
-                                     sc_core::sc_time& delay) override;
-  unsigned transport_dbg(Payload& payload) override;
-  bool get_direct_mem_ptr(Payload& payload, tlm::tlm_dmi& dmi) override;
-  void finished(const Request& request, BusCycle arrival, BusCycle done) override;
-
-  /// Sets its status. False if that is all there is to do.
-  bool accept(Payload& payload) const;
-  void submit(Payload& payload, const sc_core::sc_time& delay);
-  void run_controller();
-  void send_responses();
-  void end_response(const sc_core::sc_time& delay);
-  [[nodiscard]] sc_core::sc_time time_of(BusCycle edge) const;
-  [[nodiscard]] BusCycle edge_at_or_before(const sc_core::sc_time& time) const;
-  [[nodiscard]] sc_core::sc_time time_until(BusCycle edge) const;
-
-  MemoryConfig config_;
-  std::uint64_t capacity_;
-  double period_;  ///< In the kernel's ticks, of which it need be no whole number.
-  SparseStore store_;
-  ControllerCore core_;
-  RequestPort port_;
-
-  const Payload* blocking_ = nullptr;
-  BusCycle blocking_done_;
-  sc_core::sc_event command_due_;
-  tlm_utils::peq_with_get<Payload> responses_{"responses"};
-  Payload* responding_ = nullptr;
-  sc_core::sc_time may_respond_at_;
-  sc_core::sc_event may_respond_;
+  tlm::tlm_bw_transport_if<>& initiator() override { return *socket.operator->(); }
 };
 
 }  // namespace bytelane

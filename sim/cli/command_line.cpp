@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include <span>
 #include "sim/support/error.hpp"
 #include "sim/support/output_file.hpp"
 
@@ -27,6 +28,17 @@ class Command {
   CLI::App& app_;
 };
 
+std::string for_shell(std::string_view word) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("%+,-./:=@_").find(letter) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + '\'';
+}
+
 // clang-format off
 void add_hardware(Command& c, Options& o) {
   c.add("--machine", o.machines, "NAME|FILE", "Default textbook; a list or 'all' with compare")
@@ -42,6 +54,8 @@ void add_reports(Command& c, Options& o) {
       ->delimiter(',');
   c.add("--json", o.json, "FILE", "The figures as JSON; - is standard output");
   c.add("--csv", o.csv, "FILE", "The figures as CSV");
+  c.add("--html", o.html, "FILE", "A page with pictures, which works offline");
+  c.add("--svg", o.svg, "FILE", "That page's main picture");
 }
 
 void add_simulation(Command& c, Options& o) {
@@ -49,7 +63,10 @@ void add_simulation(Command& c, Options& o) {
   c.add("--engine", o.engine, "fast|pin", "Never changes a result; a waveform uses pin");
   c.add("--log", o.log, "FILE", "A line of JSON for each access");
   c.add("--commands", o.commands, "FILE", "A line of CSV for each DRAM command");
-  c.add("--vcd", o.vcd, "FILE", "A waveform for GTKWave");
+  c.add("--vcd", o.vcd, "FILE", "A waveform for GTKWave; .vcd.gz is compressed");
+  c.add("--vcd-from", o.vcd_from, "WHEN", "A cycle, first-misaligned or first-trap");
+  c.add("--vcd-cycles", o.vcd_cycles, "N", "The waveform's length; after --vcd-from, 2000");
+  c.add("--vcd-limit", o.vcd_limit, "SIZE", "Where it ends at the latest; default 256MiB");
 }
 
 void add_inputs(Command& c, Options& o) {
@@ -96,6 +113,9 @@ ExitStatus run_command_line(int argc, char** argv) {
   add_inputs(compare, options);
   compare.add("--vary", options.varied, "KEY=A,B,C", "A run for each value; several make a grid");
 
+  compare.add("--jobs", options.jobs, "N", "Runs at a time; default one for each core");
+  compare.add("--shard", options.shard, "I/N", "Only the Ith of N slices of the runs, from 1");
+
   Command explain(app, "explain", "One access, step by step",
                   "  bytelane explain load 0x1 4\n"
                   "  bytelane explain DSISR=0x5FA1 DAR=0x1002 --machine ppc750");
@@ -121,6 +141,9 @@ ExitStatus run_command_line(int argc, char** argv) {
       "  bytelane layout packet.h\n"
       "'bytelane COMMAND --help' shows a command's options.");
 
+  options.command_line = "bytelane";
+  for (const char* word : std::span(argv + 1, argv + argc))
+    options.command_line += ' ' + for_shell(word);
   char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
   options.program_arguments.assign(std::min(dashes + 1, argv + argc), argv + argc);
   try {

@@ -21,6 +21,8 @@ struct Options {
   std::vector<std::string> policies;
   std::vector<std::string> settings;
   std::vector<std::string> varied;
+  std::optional<std::string> jobs;
+  std::optional<std::string> shard;
   std::string engine = "fast";
   std::optional<std::string> format;
 
@@ -41,7 +43,14 @@ struct Options {
   std::optional<std::string> csv;
   std::optional<std::string> log;
   std::optional<std::string> vcd;
+  std::optional<std::string> vcd_from;
+  std::optional<std::string> vcd_cycles;
+  std::optional<std::string> vcd_limit;
   std::optional<std::string> commands;
+  std::optional<std::string> html;
+  std::optional<std::string> svg;
+
+  std::string command_line;  ///< All of it, as a shell would take it.
 };
 
 ExitStatus run_command(const Options& options);

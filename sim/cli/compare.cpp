@@ -3,11 +3,15 @@
 #include <set>
 
 #include "sim/cli/consoles.hpp"
+#include "sim/cli/one_access.hpp"
 #include "sim/cli/outputs.hpp"
 #include "sim/cli/plan.hpp"
 #include "sim/platform/processes.hpp"
 #include "sim/report/comparison_text.hpp"
+#include "sim/report/csv.hpp"
+#include "sim/report/html/run_page.hpp"
 #include "sim/report/json.hpp"
+#include "sim/support/interrupt.hpp"
 #include "sim/workload/line_reader.hpp"
 
 namespace bytelane {
@@ -15,24 +19,27 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t kMostJobs = 512;
+
 /// out.vcd becomes out.split.vcd.
 std::optional<std::string> path_for_run(const std::optional<std::string>& path,
                                         const std::string& tag) {
-  std::error_code ignored;
   if (!path || path->empty() || *path == "/dev/null") return path;
-  if (*path == kStandardStream || path->starts_with("/dev/std") || fs::is_other(*path, ignored)) {
+  if (!OutputFile::is_plain_file(*path)) {
     fail("each run writes a log or waveform of its own; name a file, not {}", quote(*path));
   }
-  return fs::path(*path).replace_extension(tag + fs::path(*path).extension().string());
+  const std::string gzip = path->ends_with(".gz") ? ".gz" : "";
+  fs::path plain = path->substr(0, path->size() - gzip.size());
+  return plain.replace_extension(tag + plain.extension().string() + gzip);
 }
 
 std::vector<Recordings> recordings_for(std::span<const Run> runs, const Options& options) {
   if (runs.size() == 1) return {Recordings(options)};
-  const Axes axes = Axes::of(runs);
+
   std::vector<Recordings> recordings;
   std::map<std::string, unsigned> uses;
   for (const Run& run : runs) {
-    std::string tag = axes.name(run);
+    std::string tag = run.axes.name(run);
     std::ranges::replace_if(
         tag,
         [](char letter) { return std::string_view(" /|").find(letter) != std::string_view::npos; },
@@ -80,6 +87,17 @@ void show_output_once(std::span<Run> runs, const Scenario& scenario, const Conso
   console.write(2, shown.output.err);
 }
 
+/// The first and one past the last of the runs that --shard names. Slices in turn give all in
+/// order.
+std::pair<std::size_t, std::size_t> shard_of(const Options& options, std::size_t runs) {
+  if (!options.shard) return {0, runs};
+  const std::vector<std::string> parts = split(*options.shard, '/');
+  if (parts.size() != 2) fail("--shard takes I/N, as in 2/8 for the second of eight slices");
+  const std::uint64_t count = Setting{"--shard N", {parts[1]}}.number(1, UINT32_MAX);
+  const std::uint64_t number = Setting{"--shard I", {parts[0]}}.number(1, count);
+  return {(number - 1) * runs / count, number * runs / count};
+}
+
 /// True if a run failed.
 bool report_errors(std::span<const Run> runs) {
   std::set<std::string_view> printed;
@@ -95,28 +113,44 @@ bool report_errors(std::span<const Run> runs) {
 ExitStatus compare_command(const Options& options) {
   const Scenarios scenarios = load_inputs(options);
   const auto spooled = spool_pipes(scenarios);
-  std::vector<Run> runs = plan_comparison(scenarios, options);
-  const std::vector<Recordings> recordings = recordings_for(runs, options);
-  Reports reports(options, runs, recordings);
+  std::vector<Run> all = plan_comparison(scenarios, options);
+  const auto [first, last] = shard_of(options, all.size());
+  const std::span<Run> runs = std::span(all).subspan(first, last - first);
+  const std::size_t jobs =
+      options.jobs ? Setting{"--jobs", {*options.jobs}}.number(1, kMostJobs) : usable_cores();
+  const std::vector<Recordings> recordings = recordings_for(all, options);
+  Reports reports(options, all, recordings);
 
   const ScratchFile input_so_far;
-  std::vector<RunResult> results = run_in_processes(runs.size(), [&](std::size_t i) {
+  const auto simulate_one = [&, first = first](std::size_t i) {
+    if (runs[i].result.status == Status::error) return runs[i].result;
     ProgramOutput written;
     if (runs[i].spec.program) runs[i].spec.program->console = shared_console(input_so_far, written);
-    RunResult result = simulate_and_record(runs[i].spec, recordings[i]);
+    RunResult result = simulate_and_record(runs[i].spec, recordings[first + i]);
     result.output = std::move(written);
     return result;
-  });
+  };
+  std::vector<RunResult> results = run_in_processes(runs.size(), simulate_one, jobs);
   for (std::size_t i = 0; i < runs.size(); ++i) runs[i].result = std::move(results[i]);
+  if (std::ranges::none_of(runs, [](const Run& run) { return run.result.program.has_value(); }))
+    stop_if_interrupted();
   for (const auto& scenario : scenarios)
     show_output_once(runs, *scenario, own_console(!reports.shows_text()));
 
-  // A run that a fault stopped short of a bad line is no reason for a report.
+  // A run that a fault stopped short of a bad line is no reason for a report. A shard owes its
+  // rows.
   const bool failed = report_errors(runs);
-  if (!failed ||
+  if (!failed || options.shard ||
       std::ranges::count(runs, Status::ok, [](const Run& run) { return run.result.status; }) > 0) {
-    reports.write({.text = [&] { return comparison_text(runs); },
-                   .json = [&] { return comparison_json(runs); }});
+    reports.write(
+        {.text = [&] { return runs.empty() ? "This shard has no runs.\n" : comparison_text(runs); },
+         .json = [&] { return comparison_json(runs); },
+         .csv = [&] { return runs_csv(runs, all); },
+         .page =
+             [&] {
+               return runs.empty() ? Page{"This shard has no runs."}
+                                   : comparison_page(runs, access_panels(runs));
+             }});
   }
   if (failed) return ExitStatus::bad_input;
   const bool program_failed =

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "sim/support/output_file.hpp"
+#include "sim/support/progress.hpp"
 
 namespace bytelane {
 namespace {
@@ -41,6 +42,7 @@ std::size_t read_shared(int copy, off_t offset, std::span<std::uint8_t> bytes) {
 
 Console own_console(bool standard_output_is_taken) {
   return {read_standard_input, [=](int stream, std::string_view text) {
+            Progress::make_way_for(text);
             if (stream == STDOUT_FILENO && !standard_output_is_taken) return print_text(text);
             std::fwrite(text.data(), 1, text.size(), stderr);
           }};

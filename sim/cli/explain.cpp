@@ -2,16 +2,17 @@
 
 #include <algorithm>
 
+#include "sim/cli/one_access.hpp"
 #include "sim/cli/outputs.hpp"
 #include "sim/cli/plan.hpp"
+#include "sim/report/csv.hpp"
 #include "sim/report/explain/explanation.hpp"
+#include "sim/report/html/run_page.hpp"
 #include "sim/report/json.hpp"
 #include "sim/workload/crash_dump.hpp"
 
 namespace bytelane {
 namespace {
-
-constexpr Bytes8 kSampleValue = 0xA1B2C3D4E5F60718;
 
 /// Takes the one access of a line.
 class OneAccess final : public TraceSink {
@@ -49,23 +50,6 @@ Reconstruction read_access(const std::vector<std::string>& words, const Setup& s
   return found;
 }
 
-/// Zeros would show nothing, so the memory and a store with no value get sample data.
-void play_with_samples(TraceAccess record, TraceSink& sink) {
-  const Access& access = record.access;
-  if (access.direction == Direction::store && access.size <= kMaxValueBytes && !record.value) {
-    record.value = kSampleValue >> (64 - 8 * access.size);
-  }
-  const Address first = round_down(access.address, kPageBytes);
-  std::vector<std::uint8_t> bytes(kPageBytes *
-                                  blocks_touched(access.address, access.size, kPageBytes));
-  for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = sample_byte(first + i);
-  sink.init(first, bytes);
-  std::ranges::reverse(bytes);
-  if (access.size > kMaxValueBytes) record.wide_value = std::span(bytes).first(access.size);
-  record.line = 0;
-  sink.access(record);
-}
-
 }  // namespace
 
 ExitStatus explain_command(const Options& options) {
@@ -74,20 +58,17 @@ ExitStatus explain_command(const Options& options) {
   Run run = plan_run(scenario, options);
   const Reconstruction found = read_access(options.arguments, run.setup());
   if (found.needs_fault_policy && options.policies.empty()) run.spec.policy = Policy::fault;
-  run.spec.workload = [&](TraceSink& sink) {
-    if (found.region) sink.region(*found.region);
-    play_with_samples(found.record, sink);
-  };
-
   const Recordings recordings(options);
-  Reports reports(options, {&run, 1}, {&recordings, 1});
-  Explanation seen;
-  seen.preface = found.remarks;
-  AccessRecorder recorder(run.setup().cpu.byte_order,
-                          [&](const AccessRecord& record) { seen.record = record; });
-  run.result = simulate_and_record(run.spec, recordings, {.cpu = {&recorder}, .commands = {&seen}});
-  reports.write(
-      {.text = [&] { return explanation_text(run, seen); }, .json = [&] { return run_json(run); }});
+  const std::span runs(&run, 1);
+  Reports reports(options, runs, {&recordings, 1});
+  const std::vector<AccessPanel> panels =
+      reports.wants_page() ? std::vector{access_panel(run, found)} : std::vector<AccessPanel>{};
+
+  const Explanation seen = watch_access(run, found, recordings);
+  reports.write({.text = [&] { return explanation_text(run, seen); },
+                 .json = [&] { return run_json(run); },
+                 .csv = [&] { return runs_csv(runs, runs); },
+                 .page = [&] { return explanation_page(run, seen, panels.front()); }});
   return ExitStatus::done;
 }
 

@@ -8,6 +8,7 @@
 #include "sim/cli/plan.hpp"
 #include "sim/layout/compile.hpp"
 #include "sim/platform/processes.hpp"
+#include "sim/report/html/layout_page.hpp"
 #include "sim/report/layout/layout_data.hpp"
 #include "sim/report/layout/layout_text.hpp"
 
@@ -125,7 +126,8 @@ ExitStatus layout_command(const Options& options) {
   if (!records.empty()) {
     reports.write({.text = [&] { return layout_text(records, bench); },
                    .json = [&] { return layout_json(records, bench, errors); },
-                   .csv = [&] { return layout_csv(records); }});
+                   .csv = [&] { return layout_csv(records); },
+                   .page = [&] { return layout_page(records, bench, header.name, errors); }});
   }
   std::ranges::for_each(errors, print_error);
   return errors.empty() ? ExitStatus::done : ExitStatus::bad_input;

@@ -4,6 +4,7 @@
 #include "sim/config/keys.hpp"
 #include "sim/config/toml_file.hpp"
 #include "sim/report/notes.hpp"
+#include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
 
 namespace bytelane {

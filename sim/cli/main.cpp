@@ -1,8 +1,10 @@
 #include <cstdlib>
 #include <systemc>
 
+#include <csignal>
 #include "sim/cli/command_line.hpp"
 #include "sim/support/error.hpp"
+#include "sim/support/interrupt.hpp"
 
 int sc_main(int argc, char* argv[]) {
   try {
@@ -10,7 +12,11 @@ int sc_main(int argc, char* argv[]) {
   } catch (const std::bad_alloc&) {
     bytelane::print_error("out of memory");
   } catch (const std::exception& error) {
-    bytelane::print_error(error.what());
+    bytelane::print_error(bytelane::was_interrupted() ? "interrupted" : error.what());
+  }
+  if (bytelane::was_interrupted()) {  // So that a shell's loop ends too.
+    std::signal(SIGINT, SIG_DFL);
+    std::raise(SIGINT);
   }
   return static_cast<int>(bytelane::ExitStatus::bad_input);
 }

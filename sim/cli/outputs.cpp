@@ -2,11 +2,10 @@
 
 #include <set>
 
-#include "sim/report/access_log.hpp"
-#include "sim/report/command_log.hpp"
-#include "sim/report/csv.hpp"
+#include <unistd.h>
+#include "sim/report/colour.hpp"
 #include "sim/report/expectations.hpp"
-#include "sim/report/vcd_writer.hpp"
+#include "sim/report/save_file.hpp"
 #include "sim/support/interrupt.hpp"
 
 namespace bytelane {
@@ -43,72 +42,49 @@ void check_outputs(const std::vector<std::string>& outputs, std::span<const Run>
   }
 }
 
-bool is_of_program(const Run& run) { return run.spec.program.has_value(); }
-
-void write_whole(std::optional<OutputFile>& file, const Reports::Writer& writer) {
-  if (!file) return;
-  file->write(writer());
-  file->commit();
-}
-
 }  // namespace
-
-RunResult simulate_and_record(const RunSpec& spec, const Recordings& recordings,
-                              Watchers watchers) {
-  const CpuConfig& cpu = spec.setup->cpu;
-  std::optional<OutputFile> log_file;
-  std::optional<AccessRecorder> recorder;
-  if (recordings.log) {
-    OutputFile& file = log_file.emplace(*recordings.log);
-    watchers.cpu.push_back(&recorder.emplace(
-        cpu.byte_order, [&](const AccessRecord& record) { log_access(record, cpu, file); }));
-    watchers.requests = [&](const ServedRequest& request) { log_request(request, file); };
-  }
-  std::optional<OutputFile> command_file;
-  std::optional<CommandLog> commands;
-  if (recordings.commands)
-    watchers.commands.push_back(
-        &commands.emplace(spec.setup->memory.dram, command_file.emplace(*recordings.commands)));
-  std::optional<OutputFile> vcd_file;
-  std::optional<VcdWriter> vcd;
-  if (recordings.vcd) watchers.signals = &vcd.emplace(vcd_file.emplace(*recordings.vcd));
-
-  RunResult result = simulate(spec, watchers);
-  if (vcd) vcd->finish();
-  for (auto* file : {&vcd_file, &log_file, &command_file}) {
-    if (*file) (*file)->commit();
-  }
-  return result;
-}
 
 Reports::Reports(const Options& options, std::span<const Run> runs,
                  std::span<const Recordings> recordings)
-    : runs_(runs) {
+    : command_line_(options.command_line),
+      of_program_(
+          std::ranges::any_of(runs, [](const Run& run) { return run.spec.program.has_value(); })) {
   std::vector<std::string> outputs;
   const auto note = [&](const std::optional<std::string>& path) {
     if (path) outputs.push_back(*path);
     show_text_ = show_text_ && path != kStandardStream;
   };
-  note(options.json);
-  note(options.csv);
+  const std::array reports{std::pair(&options.json, &json_), std::pair(&options.csv, &csv_),
+                           std::pair(&options.html, &html_), std::pair(&options.svg, &svg_)};
+  for (const auto& [path, file] : reports) note(*path);
   for (Recordings of_run : recordings) {
     for (const auto* path : of_run.paths()) note(*path);
+    if (of_run.vcd && !of_run.vcd->empty()) note(save_file_for(*of_run.vcd));
   }
   check_outputs(outputs, runs);
-  if (std::ranges::any_of(runs, is_of_program)) catch_interrupt();
-  if (options.json) json_.emplace(*options.json);
-  if (options.csv) csv_.emplace(*options.csv);
+  if (!recordings.empty()) catch_interrupt();
+  for (const auto& [path, file] : reports) {
+    if (*path) file->emplace(**path);
+  }
 }
 
 void Reports::write(const Writers& writers) {
-  write_whole(json_, writers.json);
-  write_whole(
-      csv_, writers.csv ? writers.csv : [&] { return runs_csv(runs_); });
+  if (json_) json_->write(writers.json());
+  if (csv_) csv_->write(writers.csv());
+  if (wants_page()) {
+    const Page page = writers.page();
+    if (html_) html_->write(page.html(command_line_));
+    if (svg_ && page.picture.empty()) fail("there is nothing to draw for --svg");
+    if (svg_) svg_->write(page.picture);
+  }
+  for (auto* file : {&json_, &csv_, &html_, &svg_}) {
+    if (*file) (*file)->commit();
+  }
   if (!show_text_) return;
   // A program has standard output to itself.
-  std::ranges::any_of(runs_, is_of_program)
-      ? static_cast<void>(std::fputs(writers.text().c_str(), stderr))
-      : print_text(writers.text());
+  if (!of_program_) return print_text(coloured_for(STDOUT_FILENO, writers.text()));
+  if (std::fputs(coloured_for(STDERR_FILENO, writers.text()).c_str(), stderr) == EOF)
+    fail_to("write the report to standard error");
 }
 
 bool report_missed_expectations(std::span<const Run> runs) {

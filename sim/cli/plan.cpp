@@ -111,14 +111,38 @@ Run plan(const std::shared_ptr<Scenario>& scenario, const Options& options, cons
   const bool same_machine =
       !machine || setup->files.front() == locate(Shelf::machines, own_machine);
   Run run{.scenario = scenario,
-          .spec = {setup, scenario->policy, options.vcd ? Engine::pin : engine, workload,
-                   scenario->program},
+          .spec = {setup, scenario->policy, engine, workload, scenario->program},
           .varied = point,
           .as_written = same_machine && !memory && options.settings.empty() && point.empty(),
           .memory_option = memory.value_or(""),
           .walk = walk};
   check_expectation_keys(run);
   return run;
+}
+
+/// A point whose settings are refused becomes a run that has failed already, unless all are.
+std::vector<Run> plan_grid(const std::shared_ptr<Scenario>& scenario, const Options& options,
+                           const Choice& machine, const Choice& memory,
+                           std::span<const Settings> grid) {
+  std::vector<Run> runs;
+  for (const Settings& point : grid) {
+    try {
+      runs.push_back(plan(scenario, options, machine, memory, point));
+    } catch (const UserError& error) {
+      runs.push_back({.scenario = scenario,
+                      .spec = {},
+                      .varied = point,
+                      .memory_option = memory.value_or(""),
+                      .result = RunResult::failure(error.what())});
+    }
+  }
+  const auto sound =
+      std::ranges::find(runs, Status::ok, [](const Run& run) { return run.result.status; });
+  if (sound == runs.end()) fail("{}", runs.front().result.error);
+  for (Run& run : runs) {
+    if (run.result.status == Status::error) run.spec = sound->spec;  // For its names.
+  }
+  return runs;
 }
 
 }  // namespace
@@ -157,8 +181,7 @@ std::vector<Run> plan_comparison(const Scenarios& scenarios, const Options& opti
 
   std::vector<Run> runs;
   const auto add_grid = [&](const auto& scenario, const Choice& machine, const Choice& memory) {
-    for (const Settings& point : grid) {
-      const Run run = plan(scenario, options, machine, memory, point);
+    for (const Run& run : plan_grid(scenario, options, machine, memory, grid)) {
       if (policies.empty()) runs.push_back(run);
       for (const Policy policy : policies) runs.emplace_back(run).spec.policy = policy;
     }
@@ -170,6 +193,8 @@ std::vector<Run> plan_comparison(const Scenarios& scenarios, const Options& opti
   }
   drop_unrunnable(runs, options);
   warn_of_idle_settings(runs, options);
+  const Axes axes = Axes::of(runs);
+  for (Run& run : runs) run.axes = axes;
   return runs;
 }
 

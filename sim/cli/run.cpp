@@ -1,6 +1,10 @@
 #include "sim/cli/consoles.hpp"
+#include "sim/cli/one_access.hpp"
 #include "sim/cli/outputs.hpp"
 #include "sim/cli/plan.hpp"
+#include "sim/platform/processes.hpp"
+#include "sim/report/csv.hpp"
+#include "sim/report/html/run_page.hpp"
 #include "sim/report/json.hpp"
 #include "sim/report/notes.hpp"
 #include "sim/report/program_text.hpp"
@@ -13,8 +17,15 @@ ExitStatus run_command(const Options& options) {
   const Recordings recordings(options);
   Reports reports(options, {&run, 1}, {&recordings, 1});
   if (run.spec.program) run.spec.program->console = own_console(!reports.shows_text());
-  run.result = simulate_and_record(run.spec, recordings);
-  reports.write({.text = [&] { return run_text(run); }, .json = [&] { return run_json(run); }});
+  // A page replays an access, for which this process must not have built a board yet.
+  const auto simulate_run = [&](std::size_t) { return simulate_and_record(run.spec, recordings); };
+  run.result = reports.wants_page() ? run_in_processes(1, simulate_run).front() : simulate_run(0);
+  if (run.result.status == Status::error) fail("{}", run.result.error);
+  const std::span runs(&run, 1);
+  reports.write({.text = [&] { return run_text(run); },
+                 .json = [&] { return run_json(run); },
+                 .csv = [&] { return runs_csv(runs, runs); },
+                 .page = [&] { return run_page(run, access_panels(runs)); }});
 
   // With no text report, the exit status would otherwise come with no reason.
   if (!reports.shows_text())

@@ -40,7 +40,7 @@ void check_pattern(const Setup& setup, const Pattern& pattern) {
 
 }  // namespace
 
-void require(bool holds, const Setup& setup, std::initializer_list<std::string_view> keys,
+void require(bool holds, const Setup& setup, const std::vector<std::string_view>& keys,
              std::string_view why) {
   if (holds) return;
   const Setting* blamed = nullptr;

@@ -9,7 +9,7 @@ void check_kinds(const Settings& of_machine, const std::filesystem::path& machin
                  const Settings& of_memory);
 
 /// Blames the one of `keys` that the user gave, or else the first.
-void require(bool holds, const Setup& setup, std::initializer_list<std::string_view> keys,
+void require(bool holds, const Setup& setup, const std::vector<std::string_view>& keys,
              std::string_view why);
 
 /// Refuses values that are each in range but impossible together.

@@ -74,7 +74,7 @@ void add_region(Setup& s, Value v, Word name) {
 constexpr std::array kKeys = std::to_array<Key>({
   {"cpu.isa", "of the programs that it runs: ppc, rv32 or none",
    [](Setup& s, Value v, Word) { s.cpu.isa = v.choice<Isa>(); }},
-  {"cpu.fetch_from_bus", "if false, instructions come from zero-wait local memory",
+  {"cpu.fetch_from_bus", "if false, code comes from zero-wait local memory",
    [](Setup& s, Value v, Word) { s.cpu.fetch_from_bus = v.flag(); }},
   {"cpu.byte_order", "little or big",
    [](Setup& s, Value v, Word) { s.cpu.byte_order = v.choice<ByteOrder>(); }},
@@ -101,7 +101,7 @@ constexpr std::array kKeys = std::to_array<Key>({
    [](Setup& s, Value v, Word) { s.cache.ways = v.count(1, 1024); }},
   {"cache.line", "bytes in a line",
    [](Setup& s, Value v, Word) { s.cache.line = v.power_of_two(8, 256); }},
-  {"cache.port", "a cached split merges across this many bytes; 0: a line",
+  {"cache.port", "a cached split merges across this; 0: a line",
    [](Setup& s, Value v, Word) { s.cache.port = v.power_of_two(0, 256); }},
   {"cache.hit_cycles", "of one look-up",
    [](Setup& s, Value v, Word) { s.cache.hit_cycles = {v.count(1, kMostCycles)}; }},
@@ -133,7 +133,7 @@ constexpr std::array kKeys = std::to_array<Key>({
 
   {"trap.name", "what the manual calls the interrupt",
    [](Setup& s, Value v, Word) { s.cpu.trap.name = v.joined(); }},
-  {"trap.handler", "who serves a program's traps: auto, program or model",
+  {"trap.handler", "for a program's traps: auto, program or model",
    [](Setup& s, Value v, Word) { s.cpu.handler.choice = v.choice<HandlerChoice>(); }},
   {"trap.vector", "its vector",
    [](Setup& s, Value v, Word) { s.cpu.trap.vector = v.number(0, UINT32_MAX); }},

@@ -48,7 +48,7 @@ constexpr std::array kKeys = std::to_array<Key>({
    [](Setup& s, Value v, Word) { pattern(s, v, {stride, copy, random}).count = v.number(1, 1'000'000'000); }},
   {"pattern.stride", "bytes from one step to the next; default the size",
    [](Setup& s, Value v, Word) { pattern(s, v, {stride}).stride = v.in_bytes().number(0, 1U << 30); }},
-  {"pattern.span", "bytes covered; a stride or copy may give it for count",
+  {"pattern.span", "bytes covered, which may stand in for count",
    [](Setup& s, Value v, Word) { pattern(s, v, {stride, copy, random}).span = v.in_bytes().number(1, std::uint64_t{1} << 36); }},
   {"pattern.to", "copy: where it writes",
    [](Setup& s, Value v, Word) { pattern(s, v, {copy}).to = v.number(0, kFarthest); }},

@@ -74,10 +74,13 @@ Setting Setting::in_bytes() const {
   const std::string typed = lower_case(text());
   const std::size_t digits = std::min(typed.find_first_not_of("0123456789"), typed.size());
   const std::string_view unit = trim(std::string_view(typed).substr(digits));
-  const bool kilo = unit == "k" || unit == "kb" || unit == "kib";
-  if (!kilo && unit != "m" && unit != "mb" && unit != "mib") return *this;
+  const std::size_t prefix =
+      unit.empty() ? std::string_view::npos : std::string_view("kmg").find(unit.front());
+  if (prefix == std::string_view::npos ||
+      (unit.size() > 1 && unit.substr(1) != "b" && unit.substr(1) != "ib"))
+    return *this;
   return with(
-      std::to_string(with(typed.substr(0, digits)).number(0, UINT32_MAX) << (kilo ? 10 : 20)));
+      std::to_string(with(typed.substr(0, digits)).number(0, UINT32_MAX) << 10 * (prefix + 1)));
 }
 
 unsigned Setting::count(unsigned min, unsigned max) const {

@@ -43,11 +43,6 @@ void derive_defaults(Setup& setup) {
                                      : 1;
   }
   if (!given("dram.timing.tMRD")) dram.timing.tMRD = 8;  // Only the power-up needs it.
-  // Above four fifths full, down to a fifth.
-  if (!given("dram.drain_from"))
-    dram.queue.drain_from = std::min(dram.queue.depth, dram.queue.depth * 4 / 5 + 1);
-  if (!given("dram.drain_to"))
-    dram.queue.drain_to = std::min(dram.queue.depth / 5, dram.queue.drain_from - 1);
 }
 
 }  // namespace
@@ -80,6 +75,13 @@ Setup make_setup(const Setting& machine, const std::optional<Setting>& memory,
   apply_keys(setup.settings, setup);
   derive_defaults(setup);
   check_consistent(setup);
+  return setup;
+}
+
+Setup without_cache(Setup setup) {
+  setup.cache.size = 0;
+
+  derive_defaults(setup);
   return setup;
 }
 

@@ -39,4 +39,7 @@ struct Setup {
 Setup make_setup(const Setting& machine, const std::optional<Setting>& memory,
                  const Settings& overrides);
 
+/// As if cache.size had been 0.
+Setup without_cache(Setup setup);
+
 }  // namespace bytelane

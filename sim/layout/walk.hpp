@@ -13,6 +13,8 @@ struct Walk {
   Address base = 0;
   std::vector<std::string> uses{};   ///< Such as "read length".
   std::vector<std::string> files{};  ///< That its header includes.
+  std::string title{};
+  std::optional<Shape> shape{};  ///< Of the arrangement that is walked.
 
   /// Each use of a field has a PC of its own, so that hot spots are fields.
   static constexpr Address pc_of(std::size_t use) { return kFirstPc + 4 * use; }

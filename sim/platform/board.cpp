@@ -48,10 +48,11 @@ void Board::run(const std::function<void()>& program) {
 
 void Board::switch_to(Engine engine) {
   if (engine == engine_) return;
-  clock_.wait_until(unit_.now());
   if (engine == Engine::pin) {
+    clock_.wait_until(bus_cycle());
     start_pins();
   } else {
+    cpu_.signals.wait_until(unit_.now());
     stop_pins();
   }
 }

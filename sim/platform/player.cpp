@@ -36,7 +36,7 @@ void Player::idle(std::uint64_t cycles) {
   if (cycles > static_cast<std::uint64_t>(left.count)) {
     fail("the run would pass its limit of {} cycles; shorten the idle time", last_cycle_.count);
   }
-  unit_.idle({static_cast<std::int64_t>(cycles)});
+  board_.cpu().idle({static_cast<std::int64_t>(cycles)});
 }
 
 void Player::request(const TraceRequest& record) {

@@ -14,6 +14,10 @@ class Player final : public TraceSink {
   std::uint64_t access(TraceAccess& record) override;
   void announce(Address address) override { unit_.prefetch(address); }
   void idle(std::uint64_t cycles) override;
+  void instructions(std::uint64_t count) override {
+    tally_.result.own_instructions += count;
+    idle(count);
+  }
   void init(Address address, std::span<const std::uint8_t> bytes) override {
     unit_.poke(address, bytes);
   }

@@ -11,25 +11,23 @@
 #include <map>
 
 #include "sim/support/archive.hpp"
+#include "sim/support/error.hpp"
+#include "sim/support/interrupt.hpp"
+#include "sim/support/progress.hpp"
 #include "sim/workload/line_reader.hpp"
 
 namespace bytelane {
 namespace {
-
-RunResult failed(std::string why) {
-  RunResult result;
-  result.status = Status::error;
-  result.error = std::move(why);
-  return result;
-}
 
 [[noreturn]] void be_child(const std::function<RunResult()>& run, std::FILE* mailbox) {
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   RunResult result;
   try {
     result = run();
+  } catch (const std::bad_alloc&) {
+    result = RunResult::failure("out of memory");
   } catch (const std::exception& error) {
-    result = failed(error.what());
+    result = RunResult::failure(error.what());
   }
   const bool sent = archive(result, mailbox, std::fwrite) && std::fflush(mailbox) == 0;
   _exit(sent ? 0 : 1);  // The parent's files and buffers are not ours to close.
@@ -37,13 +35,27 @@ RunResult failed(std::string why) {
 
 RunResult collect(int exit_status, std::FILE* mailbox) {
   if (WIFSIGNALED(exit_status)) {
-    return failed(std::string("the simulation was ended by a signal: ") +
-                  strsignal(WTERMSIG(exit_status)));
+    return RunResult::failure(std::string("the simulation was ended by a signal: ") +
+                              strsignal(WTERMSIG(exit_status)));
   }
   RunResult result;
   std::rewind(mailbox);
   if (exit_status == 0 && archive(result, mailbox, std::fread)) return result;
-  return failed("the simulation could not hand over its result; is /tmp full?");
+  return RunResult::failure("the simulation could not hand over its result; is /tmp full?");
+}
+
+/// Returns when a child has ended, at a signal, or after a moment.
+void wait_a_little() {
+  sigset_t child_ended;
+  sigset_t before;
+  sigemptyset(&child_ended);
+  sigaddset(&child_ended, SIGCHLD);
+  sigprocmask(SIG_BLOCK, &child_ended, &before);
+  siginfo_t ended{};
+  constexpr timespec kMoment{0, 100'000'000};
+  if (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid == 0)
+    sigtimedwait(&child_ended, nullptr, &kMoment);
+  sigprocmask(SIG_SETMASK, &before, nullptr);
 }
 
 }  // namespace
@@ -59,39 +71,46 @@ ScratchFile spool(const std::string& pipe) {
   std::vector<char> block(std::size_t{64} << 10);
   for (ssize_t count = 0; (count = read(source, block.data(), block.size())) != 0;) {
     if (count < 0) fail_to("read the piped trace");
-    if (std::fwrite(block.data(), count, 1, copy.get()) != 1 || std::fflush(copy.get()) != 0) {
+    if (std::fwrite(block.data(), count, 1, copy.get()) != 1 || std::fflush(copy.get()) != 0)
       fail_to("keep a copy of the piped trace");
-    }
   }
   close(source);
   return copy;
 }
 
 std::vector<RunResult> run_in_processes(std::size_t count,
-                                        const std::function<RunResult(std::size_t)>& run) {
+                                        const std::function<RunResult(std::size_t)>& run,
+                                        std::size_t jobs) {
   struct Child {
     std::size_t index;
     ScratchFile mailbox;
   };
-  std::vector<RunResult> results(count);
+  std::vector<RunResult> results(count, RunResult::failure("interrupted"));
   std::map<pid_t, Child> running;
   std::signal(SIGCHLD, SIG_DFL);  // If our parent ignores it, wait() would lose the children.
   std::fflush(nullptr);
-  for (std::size_t next = 0; next < count || !running.empty();) {
-    if (next < count && running.size() < usable_cores()) {
+  const Progress progress;
+  for (std::size_t next = 0; !running.empty() || (next < count && !was_interrupted());) {
+    if (next < count && running.size() < jobs && !was_interrupted()) {
       Child child{next++, {}};
       const pid_t pid = fork();
       if (pid < 0) fail_to("start a process");
+      if (pid == 0 && count > 1) Progress::silence();
       if (pid == 0) be_child([&] { return run(child.index); }, child.mailbox.get());
       running.emplace(pid, std::move(child));
       continue;
     }
-    int exit_status = 0;
-    const pid_t pid = wait(&exit_status);
-    if (pid < 0 && errno != EINTR) fail_to("wait for a simulation");
-    if (const auto done = running.extract(pid)) {
-      results[done.mapped().index] = collect(exit_status, done.mapped().mailbox.get());
+    for (const auto& [pid, child] : running) {
+      if (was_interrupted()) kill(pid, SIGINT);
     }
+    if (count > 1 && Progress::is_due())
+      Progress::show(fmt::format("{} of {} runs done", next - running.size(), count));
+    wait_a_little();
+    int exit_status = 0;
+    const pid_t pid = waitpid(-1, &exit_status, WNOHANG);
+    if (pid < 0) fail_to("wait for a simulation");
+    if (const auto done = running.extract(pid))
+      results[done.mapped().index] = collect(exit_status, done.mapped().mailbox.get());
   }
   return results;
 }

@@ -9,10 +9,11 @@ namespace bytelane {
 
 std::size_t usable_cores();
 
-/// Calls run(0) to run(count - 1), each in a process of its own, on all cores. A run that throws or
-/// dies gets the status `error`.
+/// Calls run(0) to run(count - 1), each in a process of its own, `jobs` at a time. A run that
+/// throws or dies gets the status `error`.
 std::vector<RunResult> run_in_processes(std::size_t count,
-                                        const std::function<RunResult(std::size_t)>& run);
+                                        const std::function<RunResult(std::size_t)>& run,
+                                        std::size_t jobs = usable_cores());
 
 /// Copies a pipe to a file, so that several runs can read it.
 ScratchFile spool(const std::string& pipe);

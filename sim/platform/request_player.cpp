@@ -35,22 +35,38 @@ void RequestPlayer::play(const TraceRequest& record) {
     fail("the run would pass its limit of {} clocks", last_cycle_.count);
   const BusCycle due = from + BusCycle{static_cast<std::int64_t>(record.cycle)};
 
-  const Request request{record.size != 0 ? record.address : round_down(record.address, usual_size_),
-                        record.size != 0 ? static_cast<std::uint32_t>(record.size) : usual_size_,
-                        record.direction};
+  const Request request{
+      record.size != 0 || !record.data.empty() ? record.address
+                                               : round_down(record.address, usual_size_),
+      record.size != 0 ? static_cast<std::uint32_t>(record.size) : usual_size_, record.direction};
+  if (ratio_.to_cpu(later(due, port_.now())) >= board_.cpu().next_pause()) [[unlikely]]
+    pause_before(due);
   ++totals_.count;
   totals_.wrapped +=
       request.address >= capacity_ || request.size > capacity_ - request.address ? 1 : 0;
-  if (!record.data.empty() || watch_) [[unlikely]]
-    return play_with_data(record, request, due);
-  port_.submit(request, due);
+  record.data.empty() && !watch_ ? port_.submit(request, due)
+                                 : play_with_data(record, request, due);
+  totals_.is_timed = totals_.is_timed || record.cycle != 0;
+  totals_.most_late = later(totals_.most_late, port_.last_taken() - due);
+}
+
+/// The CPU has nothing to do, but its time tells when to pause.
+[[gnu::noinline]] void RequestPlayer::pause_before(BusCycle due) {
+  Ledger& ledger = board_.unit().path().ledger;
+  do {
+    port_.run_to(std::min(due, ratio_.next_edge(board_.cpu().next_stop())));
+    ledger.spend(ratio_.to_cpu(port_.now()) - ledger.now(), Cost::memory_waits);
+    board_.cpu().catch_up();
+  } while (port_.now() < due);
 }
 
 [[gnu::noinline]] void RequestPlayer::play_with_data(const TraceRequest& record, Request request,
                                                      BusCycle due) {
   if (!record.data.empty() && record.data.size() != request.size) {
-    fail("it has {} bytes of data for a request of {}; give the length, as in '0: ({}) write ...'",
-         record.data.size(), request.size, record.data.size());
+    fail(
+        "it has {} bytes of data, but the request has {}; they must agree, as in '0: (2) write "
+        "0x40 0xBEEF'",
+        record.data.size(), request.size);
   }
   ServedRequest& served = in_flight_.emplace_back(
       ServedRequest{request.direction, request.address, request.size, record.data});
@@ -71,6 +87,7 @@ void RequestPlayer::finished(const Request& request, BusCycle arrival, BusCycle 
 
 void RequestPlayer::finish(RunResult& result) {
   port_.close();
+  board_.cpu().on_pause = nullptr;  // No engine can change from here on.
   result.requests = totals_;
   const MemoryCounters counters = board_.memory().counters_at({});
   Ledger& ledger = board_.unit().path().ledger;

@@ -19,6 +19,7 @@ class RequestPlayer final : private RequestListener {
   void finish(RunResult& result);
 
  private:
+  void pause_before(BusCycle due);
   void play_with_data(const TraceRequest& record, Request request, BusCycle due);
   void finished(const Request& request, BusCycle arrival, BusCycle done) override;
 

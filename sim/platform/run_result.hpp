@@ -41,7 +41,7 @@ struct HotSpot {
   Address pc = 0;
   std::uint64_t misaligned = 0;
   CpuCycle extra_cycles;
-  std::optional<std::uint32_t> instruction;
+  Incident first;
   std::bitset<256> offsets;  ///< From the alignment that it needs.
 
   [[nodiscard]] std::vector<unsigned> offset_list() const {
@@ -70,6 +70,8 @@ struct ProgramTotals {
 struct RequestTotals {
   std::uint64_t count = 0;
   std::uint64_t wrapped = 0;  ///< Beyond the capacity.
+  bool is_timed = false;
+  BusCycle most_late;  ///< From a request's time in the trace until the queue had taken it.
 };
 
 struct ProgramOutput {
@@ -91,11 +93,13 @@ struct Totals {
   std::optional<Energy> energy;     ///< Of DRAM.
   std::uint64_t missed_values = 0;  ///< Loads that did not get their expect=.
 
+  std::uint64_t own_instructions = 0;  ///< Of a program or a lackey trace, without a handler's.
   std::optional<ProgramTotals> program;
   std::optional<RequestTotals> requests;
   bool output_differs = false;  ///< From that of the run whose output a comparison shows.
 
   std::optional<Incident> fault;
+  std::optional<Incident> first_misaligned;
   std::optional<Incident> first_trap;
   std::optional<Incident> first_corrupted;
   std::optional<Incident> first_missed;
@@ -127,6 +131,13 @@ struct RunResult : Totals {
   std::vector<HotSpot> hot_spots;  ///< Costliest first.
   std::string error;               ///< Or the cause of a crash.
   ProgramOutput output;            ///< Kept only in a comparison.
+
+  static RunResult failure(std::string why) {
+    RunResult result;
+    result.status = Status::error;
+    result.error = std::move(why);
+    return result;
+  }
 
   auto parts() {
     return std::tie(static_cast<Totals&>(*this), profile, hot_spots, error, output.out, output.err);

@@ -1,10 +1,14 @@
 #include "sim/platform/simulate.hpp"
 
+#include <fmt/format.h>
+
 #include "sim/platform/player.hpp"
 #include "sim/platform/program_runner.hpp"
+#include "sim/platform/wave_window.hpp"
+#include "sim/support/interrupt.hpp"
+#include "sim/support/progress.hpp"
 
 namespace bytelane {
-
 namespace {
 
 class CommandRelay final : public CommandObserver {
@@ -22,14 +26,28 @@ class CommandRelay final : public CommandObserver {
 }  // namespace
 
 RunResult simulate(const RunSpec& spec, const Watchers& watchers) {
-  Board board("bytelane", *spec.setup, spec.policy, spec.engine);
+  const bool records_at_once =
+      watchers.waveform != nullptr && watchers.range.start == WaveRange::Start::beginning;
+  Board board("bytelane", *spec.setup, spec.policy, records_at_once ? Engine::pin : spec.engine);
   for (CpuObserver* observer : watchers.cpu) board.unit().path().observers.add(*observer);
   CommandRelay relay(watchers.commands);
   if (!watchers.commands.empty()) board.memory().observe(&relay);
-  if (watchers.signals != nullptr) board.list_signals(*watchers.signals);
+  std::optional<WaveWindow> window;
+  if (watchers.waveform != nullptr)
+    window.emplace(board, *watchers.waveform, watchers.range, spec.engine);
+
+  const Progress progress;
+  board.cpu().on_pause = [&] {
+    if (!spec.program) stop_if_interrupted();  // A program ends in its own way, with its figures.
+    if (Progress::is_due())
+      Progress::show(fmt::format("{:.1f} million cycles",
+                                 static_cast<double>(board.unit().now().count) / 1e6));
+    return window ? window->pause() : Cpu::kNoStop;
+  };
 
   RunResult result;
   board.run([&] {
+    board.cpu().catch_up();
     if (spec.program) {
       result = run_program(*spec.program, *spec.setup, board);
       return;

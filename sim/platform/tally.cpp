@@ -8,6 +8,7 @@ void Tally::note(const Incident& incident, CpuCycle extra_cycles) {
   const Access& access = incident.access;
   const Verdict& verdict = incident.verdict;
   result.what_if = result.what_if || verdict.what_if;
+  if (verdict.misaligned && !result.first_misaligned) result.first_misaligned = incident;
   if (verdict.action == Action::fault) {
     result.status = Status::fault;
     result.fault = incident;
@@ -20,7 +21,7 @@ void Tally::note(const Incident& incident, CpuCycle extra_cycles) {
   if (!access.pc) return;
   HotSpot& spot = hot_spots_[*access.pc];
   spot.pc = *access.pc;
-  spot.instruction = access.instruction;
+  if (spot.first.access.size == 0) spot.first = incident;
   if (verdict.action != Action::fault) spot.extra_cycles += extra_cycles;
   if (!verdict.misaligned) return;
   ++spot.misaligned;

@@ -18,11 +18,29 @@ struct ServedRequest {
   BusCycle done = kNever;
 };
 
+/// Records the board's signals.
+class Waveform : public SignalCatalog {
+ public:
+  /// Between these of the kernel's times, both included. Neither lies in the past.
+  virtual void record(std::uint64_t first_tick, std::uint64_t last_tick) = 0;
+  [[nodiscard]] virtual bool is_full() const { return false; }
+};
+
+/// The part of a run that a waveform shows.
+struct WaveRange {
+  enum class Start : std::uint8_t { beginning, cycle, first_misaligned, first_trap };
+
+  Start start = Start::beginning;
+  CpuCycle first{};
+  std::optional<CpuCycle> cycles{};  ///< Else to the end.
+};
+
 /// Those who watch a run.
 struct Watchers {
   std::vector<CpuObserver*> cpu{};
   std::vector<CommandObserver*> commands{};
-  SignalCatalog* signals = nullptr;
+  Waveform* waveform = nullptr;
+  WaveRange range{};
   std::function<void(const ServedRequest&)> requests{};  ///< In the trace's order.
 };
 

@@ -33,9 +33,9 @@ double nanoseconds(const Totals& totals, const Setup& setup) {
 
 }  // namespace
 
-Comparison::Comparison(std::span<const Run> all_runs) : runs(all_runs), axes(Axes::of(runs)) {
+Comparison::Comparison(std::span<const Run> all_runs) : runs(all_runs), axes(runs.front().axes) {
   for (const Run& run : runs) {
-    one_setup_ = one_setup_ && run.spec.setup == runs.front().spec.setup;
+    one_setup_ = one_setup_ && run.spec.setup == runs.front().spec.setup && run.varied.empty();
     of_requests = of_requests && (run.result.requests || run.result.status == Status::error);
     if (run.result.sound()) sound_.push_back(&run);
   }
@@ -131,6 +131,19 @@ std::string Comparison::verdict() const {
     return "No access is misaligned, so the policy makes no difference.";
   }
   if (axes.input || axes.machine || work_differs() || sound_.size() < 2) return "";
+  const RunResult& best = sound_.front()->result;
+  if (of_requests && std::ranges::any_of(sound_, [&](const Run* run) {
+        return run->result.memory.bytes != best.memory.bytes;
+      })) {
+    return "The runs are not ranked: a request with no length is one burst, so they moved "
+           "different amounts of data. Set dram.request_size to give them the same work.";
+  }
+  if (bars_show() == "time" && (!of_requests || best.requests->is_timed)) {
+    return of_requests ? "The runs are not ranked: the trace's times count clocks, so a faster "
+                         "clock also plays it faster."
+                       : "The runs are not ranked: the CPU's clock is cpu.clock_multiple times the "
+                         "memory's, so it differs too.";
+  }
   constexpr std::size_t kMostNamed = 8;
   std::vector<std::string> cheapest;
   for (const Run* run : sound_) {

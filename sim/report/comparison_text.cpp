@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "sim/report/break_even.hpp"
 #include "sim/report/comparison_columns.hpp"
 #include "sim/report/hot_spot_text.hpp"
 #include "sim/report/notes.hpp"
+#include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
 
 namespace bytelane {
@@ -55,6 +57,14 @@ std::string tables(const Comparison& comparison) {
   return join_sections({widest({}).text(), table_of(comparison, causes, 0, {}).text()});
 }
 
+std::string break_even_text(std::span<const Run> runs) {
+  const BreakEvenTable even(runs);
+  if (even.rows.empty()) return "";
+  Table table('<' + std::string(even.rows.front().size() - 1, '>'), "  ");
+  for (const std::vector<std::string>& row : even.rows) table.add(row);
+  return paragraph(even.heading) + table.text();
+}
+
 }  // namespace
 
 std::string comparison_text(std::span<const Run> runs) {
@@ -62,11 +72,14 @@ std::string comparison_text(std::span<const Run> runs) {
   const Scenario* const only = comparison.axes.input ? nullptr : runs.front().scenario.get();
   std::string legend;
   for (const std::string& text : legend_of(comparison)) legend += paragraph(text);
-  std::vector<std::string> sections{
-      paragraph(comparison.title()) + paragraph(only != nullptr ? only->description : "") +
-          paragraph(comparison.counts()),
-      tables(comparison), legend, paragraph(comparison.verdict()),
-      hot_spot_text(comparison.runs_for_hot_spots(), comparison.axes)};
+  std::vector<std::string> sections{paragraph(comparison.title()) +
+                                        paragraph(only != nullptr ? only->description : "") +
+                                        paragraph(comparison.counts()),
+                                    tables(comparison),
+                                    legend,
+                                    paragraph(comparison.verdict()),
+                                    break_even_text(runs),
+                                    hot_spot_text(comparison.runs_for_hot_spots())};
   for (const auto& [names, note] : comparison.notes())
     sections.push_back(paragraph('[' + names + ']') + note);
   if (only != nullptr) sections.push_back(paragraph(only->lesson));

@@ -4,14 +4,15 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "sim/report/figures.hpp"
 
 namespace bytelane {
 namespace {
 
-std::vector<Figure> row_of(const Run& run, const Axes& axes) {
+std::vector<Figure> row_of(const Run& run) {
   std::vector<Figure> row;
-  if (axes.input) row.push_back({"input", run.scenario->name});
+  if (run.axes.input) row.push_back({"input", run.scenario->name});
   for (const Setting& setting : run.varied) row.push_back({setting.key, setting.text()});
   for (Figure& figure : figures_of(run)) row.push_back(std::move(figure));
   return row;
@@ -28,12 +29,12 @@ std::string csv_text(const std::string& text) {
   return quoted + '"';
 }
 
-std::string runs_csv(std::span<const Run> runs) {
-  const Axes axes = Axes::of(runs);
+std::string runs_csv(std::span<const Run> runs, std::span<const Run> all) {
   // Programs and walks have figures of their own.
   std::vector<std::string> columns;
-  for (const Run& run : runs) {
-    for (const Figure& figure : row_of(run, axes)) {
+  for (const Scenario* last = nullptr; const Run& run : all) {
+    if (std::exchange(last, run.scenario.get()) == run.scenario.get()) continue;
+    for (const Figure& figure : row_of(run)) {
       if (std::ranges::count(columns, figure.name) == 0) columns.push_back(figure.name);
     }
   }
@@ -42,7 +43,7 @@ std::string runs_csv(std::span<const Run> runs) {
   std::string csv = fmt::format("{}\n", fmt::join(cells, ","));
   for (const Run& run : runs) {
     std::ranges::fill(cells, "");
-    for (const Figure& figure : row_of(run, axes)) {
+    for (const Figure& figure : row_of(run)) {
       const auto* text = std::get_if<std::string>(&figure.value);
       cells[std::ranges::find(columns, figure.name) - columns.begin()] =
           text != nullptr ? csv_text(*text) : figure.text();

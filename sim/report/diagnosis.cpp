@@ -4,6 +4,7 @@
 
 #include "bytelane/cpu/fault_registers.hpp"
 #include "bytelane/cpu/ppc/dsisr.hpp"
+#include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
 
 namespace bytelane {

@@ -6,6 +6,7 @@
 
 #include "sim/report/dram_figures.hpp"
 #include "sim/report/notes.hpp"
+#include "sim/report/table.hpp"
 
 namespace bytelane {
 namespace {
@@ -29,25 +30,17 @@ std::string summary(const Run& run) {
                          counted(m.bytes, "byte"))});
   table.add({"bursts", std::to_string(m.reads + m.writes),
              fmt::format("{} READ, {} WRITE", m.reads, m.writes)});
-  add_dram_rows(table, run);
+  if (run.result.requests->is_timed) {
+    table.add({"longest wait", std::to_string(run.result.requests->most_late.count),
+               "clocks for room in the queue, which the latency leaves out"});
+  }
+  for (Cells& row : dram_rows(run)) table.add(std::move(row));
   return table.text();
 }
 
 std::string latencies(const DramProfile& profile) {
   Table table("<>>>>>", "  ");
-  std::vector<std::string> row{"", "mean"};
-  for (const unsigned percent : kPercentiles) row.push_back(fmt::format("{}%", percent));
-  row.emplace_back("longest");
-  table.add(row);
-  for (const Direction way : all_of<Direction>()) {
-    const Histogram& latency = profile.latency[way];
-    if (latency.count() == 0) continue;
-    row = {way == Direction::load ? "reads" : "writes", fmt::format("{:.1f}", latency.mean())};
-    for (const unsigned percent : kPercentiles)
-      row.push_back(std::to_string(latency.percentile(percent)));
-    row.push_back(std::to_string(latency.max()));
-    table.add(row);
-  }
+  for (Cells& row : latency_rows(profile)) table.add(std::move(row));
   return "Latency in clocks, from entering the queue to the last data\n" + table.text();
 }
 
@@ -89,16 +82,18 @@ std::string banks(const Run& run) {
 
 }  // namespace
 
-void add_dram_rows(Table& table, const Run& run) {
+std::vector<Cells> dram_rows(const Run& run) {
+  std::vector<Cells> rows;
   const MemoryCounters& m = run.result.memory;
-  table.add({"row hits", std::to_string(m.row_hits()),
-             fmt::format("{}, {}, {}", counted(m.row_misses(), "miss", "misses"),
-                         counted(m.row_conflicts, "conflict"),
-                         counted(m.refreshes, "refresh", "refreshes"))});
+  rows.push_back({"row hits", std::to_string(m.row_hits()),
+                  fmt::format("{}, {}, {}", counted(m.row_misses(), "miss", "misses"),
+                              counted(m.row_conflicts, "conflict"),
+                              counted(m.refreshes, "refresh", "refreshes"))});
   if (const std::optional<double> bandwidth = bandwidth_gb_s(run)) {
-    table.add({"bandwidth", fmt::format("{:.3f}", *bandwidth),
-               fmt::format("GB/s of a peak of {:.3f}; the data lines were busy {:.1f}% of the time",
-                           peak_gb_s(run.setup()), 100 * *data_bus_use(run))});
+    rows.push_back(
+        {"bandwidth", fmt::format("{:.3f}", *bandwidth),
+         fmt::format("GB/s of a peak of {:.3f}; the data lines were busy {:.1f}% of the time",
+                     peak_gb_s(run.setup()), 100 * *data_bus_use(run))});
   }
   const Energy& energy = *run.result.energy;
   std::vector<std::string> uses;
@@ -108,9 +103,28 @@ void add_dram_rows(Table& table, const Run& run) {
           fmt::format("{} {:.0f}%", name_of(use), 100 * energy.by_use[use] / energy.total()));
   }
   const std::vector<std::string> amount = split(energy_text(energy.total(), " "), ' ');
-  table.add(
+  rows.push_back(
       {"DRAM energy", amount.front(),
        fmt::format("{}{}{}", amount.back(), uses.empty() ? "" : ": ", fmt::join(uses, ", "))});
+  return rows;
+}
+
+std::vector<Cells> latency_rows(const DramProfile& profile) {
+  std::vector<Cells> rows;
+  std::vector<std::string> row{"latency", "mean"};
+  for (const unsigned percent : kPercentiles) row.push_back(fmt::format("{}%", percent));
+  row.emplace_back("longest");
+  rows.push_back(row);
+  for (const Direction way : all_of<Direction>()) {
+    const Histogram& latency = profile.latency[way];
+    if (latency.count() == 0) continue;
+    row = {way == Direction::load ? "reads" : "writes", fmt::format("{:.1f}", latency.mean())};
+    for (const unsigned percent : kPercentiles)
+      row.push_back(std::to_string(latency.percentile(percent)));
+    row.push_back(std::to_string(latency.max()));
+    rows.push_back(row);
+  }
+  return rows;
 }
 
 std::string request_text(const Run& run) {

@@ -6,7 +6,9 @@
 namespace bytelane {
 
 /// Rows of a name, a figure and a remark on the chips' work, for the summary of any run on DRAM.
-void add_dram_rows(Table& table, const Run& run);
+std::vector<Cells> dram_rows(const Run& run);
+/// A heading, and a row for reads and for writes.
+std::vector<Cells> latency_rows(const DramProfile& profile);
 
 /// The body of the report on a DRAM trace.
 std::string request_text(const Run& run);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include "sim/report/break_even.hpp"
 #include "sim/report/dram_figures.hpp"
 
 namespace bytelane {
@@ -86,6 +87,8 @@ std::vector<Figure> figures_of(const Run& run) {
                                     {"dram.row_misses", count(r.memory.row_misses())},
                                     {"dram.row_conflicts", count(r.memory.row_conflicts)},
                                     {"dram.refreshes", count(r.memory.refreshes)},
+                                    {"dram.longest_wait",
+                                     r.requests ? r.requests->most_late.count : Figure::Value()},
                                     {"dram.bandwidth_gb_s", rounded(bandwidth_gb_s(run))},
                                     {"dram.data_bus_use", rounded(data_bus_use(run))},
                                     {"dram.energy_nj", rounded(energy_nj(r))},
@@ -96,6 +99,13 @@ std::vector<Figure> figures_of(const Run& run) {
   }
   add_latency(figures, "dram.read_latency.", r.profile.latency[Direction::load]);
   add_latency(figures, "dram.write_latency.", r.profile.latency[Direction::store]);
+  const std::optional<BreakEven> even = break_even_of(r);
+  figures.push_back({"break_even.per_1000", even ? std::string(even->unit) : Figure::Value()});
+  for (std::size_t i = 0; i < kBreakEvenPercents.size(); ++i) {
+    figures.push_back(
+        {fmt::format("break_even.percent_{}", kBreakEvenPercents[i]),
+         even ? Figure::Value(std::round(even->rates[i] * 1e6) / 1e6) : Figure::Value()});
+  }
   if (run.walk) {
     figures.insert(figures.end(), {{"walk.size", count(run.walk->stride)},
                                    {"walk.bytes", count(run.walk->stride * run.walk->count)}});

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/report/program_text.hpp"
+#include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
 
 namespace bytelane {
@@ -12,16 +13,17 @@ namespace {
 
 constexpr std::size_t kMostRows = 10;
 
+}  // namespace
+
 std::string extra_cycles_at(Address pc, const Run& run) {
   const auto found = std::ranges::find(run.result.hot_spots, pc, &HotSpot::pc);
   return std::to_string(found == run.result.hot_spots.end() ? 0 : found->extra_cycles.count);
 }
 
-}  // namespace
-
-std::string hot_spot_text(std::span<const Run* const> runs, const Axes& axes) {
+std::string hot_spot_text(std::span<const Run* const> runs) {
   if (runs.empty() || runs.front()->result.hot_spots.empty()) return "";
   const Run& first = *runs.front();
+  const Axes& axes = first.axes;
   const std::span<const HotSpot> spots = first.result.hot_spots;
 
   Table table("<><" + std::string(runs.size() + 1, '>'), "  ");
@@ -36,7 +38,7 @@ std::string hot_spot_text(std::span<const Run* const> runs, const Axes& axes) {
     row.push_back(fmt::format("{:.1f}%", 100 * first.result.share_of(spot)));
     table.add(row);
     const std::string site = describe(site_of(first, spot.pc));
-    const std::string instruction = disassembly(first, spot.instruction);
+    const std::string instruction = disassembly(first, spot.first.access.instruction);
     if (!site.empty() || !instruction.empty()) {
       table.add_line(fmt::format("  {}{}{}", site, site.empty() || instruction.empty() ? "" : ": ",
                                  instruction));

@@ -54,7 +54,7 @@ Json fault_json(const Run& run, const Incident& fault) {
 Json hot_spot_json(const Run& run, const HotSpot& spot) {
   Json json;
   json["pc"] = hex(spot.pc);
-  add_site(json, run, spot.pc, spot.instruction);
+  add_site(json, run, spot.pc, spot.first.access.instruction);
   json["misaligned"] = spot.misaligned;
   json["offsets"] = spot.offset_list();
   json["extra_cycles"] = spot.extra_cycles.count;
@@ -76,9 +76,9 @@ void add_profile(Json& dram, const Run& run) {
   }
 }
 
-Json object_for(const Run& run, const Axes& axes) {
+Json object_for(const Run& run) {
   Json json = json_object(48);
-  if (axes.input) json["input"] = run.scenario->name;
+  if (run.axes.input) json["input"] = run.scenario->name;
   for (const Setting& setting : run.varied) json["settings"][setting.key] = setting.text();
   for (const Figure& figure : figures_of(run)) {
     Json* place = &json;
@@ -99,12 +99,11 @@ Json object_for(const Run& run, const Axes& axes) {
 
 }  // namespace
 
-std::string run_json(const Run& run) { return json_text(object_for(run, {})); }
+std::string run_json(const Run& run) { return json_text(object_for(run)); }
 
 std::string comparison_json(std::span<const Run> runs) {
-  const Axes axes = Axes::of(runs);
-  Json json;
-  for (const Run& run : runs) json["runs"].push_back(object_for(run, axes));
+  Json json{{"runs", Json::array()}};
+  for (const Run& run : runs) json["runs"].push_back(object_for(run));
   return json_text(json);
 }
 

@@ -6,19 +6,7 @@
 
 namespace bytelane {
 
-/// One simulation as the reports see it: what was asked, and what came of it.
-struct Run {
-  std::shared_ptr<const Scenario> scenario;
-  RunSpec spec;
-  Settings varied{};  ///< The same keys in every run of a comparison.
-  /// The scenario's expectations hold only for its own machine and settings.
-  bool as_written = false;
-  std::string memory_option{};  ///< As --memory named it.
-  std::shared_ptr<const Walk> walk{};
-  RunResult result{};
-
-  [[nodiscard]] const Setup& setup() const { return *spec.setup; }
-};
+struct Run;
 
 /// What differs between the runs of a comparison, beside the varied settings.
 struct Axes {
@@ -37,6 +25,21 @@ struct Axes {
   [[nodiscard]] std::vector<Label> labels(const Run& run) const;
   /// The same in one phrase, as in "ppc750 bus.lanes=8 trap".
   [[nodiscard]] std::string name(const Run& run) const;
+};
+
+/// One simulation as the reports see it: what was asked, and what came of it.
+struct Run {
+  std::shared_ptr<const Scenario> scenario;
+  RunSpec spec;
+  Settings varied{};  ///< The same keys in every run of a comparison.
+  /// The scenario's expectations hold only for its own machine and settings.
+  bool as_written = false;
+  std::string memory_option{};  ///< As --memory named it.
+  std::shared_ptr<const Walk> walk{};
+  Axes axes{};  ///< Of the whole comparison, of which this process may have only a shard.
+  RunResult result{};
+
+  [[nodiscard]] const Setup& setup() const { return *spec.setup; }
 };
 
 }  // namespace bytelane

@@ -4,6 +4,7 @@
 #include "sim/report/hot_spot_text.hpp"
 #include "sim/report/notes.hpp"
 #include "sim/report/program_text.hpp"
+#include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
 
 namespace bytelane {
@@ -48,7 +49,7 @@ std::string summary(const Run& run) {
   const char* const chips = run.setup().memory.kind == MemoryKind::sram ? "SRAM" : "DRAM";
   add(fmt::format("{} accesses", chips), m.reads + m.writes,
       counted(m.reads, "read") + ", " + counted(m.writes, "write"));
-  if (r.energy) add_dram_rows(table, run);
+  for (Cells& row : r.energy ? dram_rows(run) : std::vector<Cells>{}) table.add(std::move(row));
   return table.text();
 }
 
@@ -80,7 +81,7 @@ std::string run_text(const Run& run) {
                           request_text(run), unchecked_note(run), paragraph(run.scenario->lesson)});
   }
   const Run* const only = &run;
-  return join_sections({heading(run), summary(run), breakdown(run), hot_spot_text({&only, 1}, {}),
+  return join_sections({heading(run), summary(run), breakdown(run), hot_spot_text({&only, 1}),
                         pins_note(run), trap_note(run), fault_note(run), wrong_data_note(run),
                         missed_value_note(run), handler_note(run), strict_build_note(run),
                         ending_note(run), unchecked_note(run), paragraph(run.scenario->lesson)});

@@ -17,28 +17,11 @@ std::string counted(std::uint64_t count, std::string_view one, std::string_view 
 /// `share` of `width` cells, and at least one if it is above zero.
 std::string bar(double share, std::size_t width);
 
-class Table {
- public:
-  /// One letter for each column: '<' aligns it left and '>' right.
-  explicit Table(std::string alignment, std::string indent = "")
-      : alignment_(std::move(alignment)), indent_(std::move(indent)) {}
+/// A row of a table.
+using Cells = std::vector<std::string>;
 
-  /// Missing cells are empty.
-  void add(std::vector<std::string> row);
-
-  /// Its last cell may run on past its column.
-  void add_with_long_end(std::vector<std::string> row);
-  /// A line that pays no heed to the columns.
-  void add_line(std::string_view line);
-
-  [[nodiscard]] std::size_t width() const;
-  [[nodiscard]] std::string text() const;
-
- private:
-  std::string alignment_;
-  std::string indent_;
-  std::vector<std::size_t> widths_ = std::vector<std::size_t>(alignment_.size());
-  std::vector<std::vector<std::string>> rows_;
-};
+/// In characters.
+std::size_t width_of(std::string_view text);
+std::string_view prefix_of(std::string_view text, std::size_t width);
 
 }  // namespace bytelane

@@ -50,16 +50,14 @@ char* write_binary(char* out, std::uint64_t bits) {
 VcdWriter::Variable::Variable(VcdWriter& owner, Probeable& signal, std::string_view code)
     : writer(owner),
       shape(signal.shape()),
-      at_time_zero(signal.level()),
+      at_first(signal.level()),
       line_end_size(fmt::format_to(line_end.data(), "{}\n", code) - line_end.data()) {
   signal.attach(this);
 }
 
 void VcdWriter::Variable::changed(Level level) {
-  if (writer.kernel_time_->value() != writer.moment_) {
-    writer.begin_moment();
-  } else if (writer.moment_ == 0) {
-    at_time_zero = level;
+  if (writer.kernel_time_->value() != writer.moment_ && !writer.begin_moment()) {
+    if (writer.kernel_time_->value() <= writer.first_tick_) at_first = level;
     return;
   }
   writer.end_ = write(writer.end_, level);
@@ -84,37 +82,59 @@ inline char* VcdWriter::Variable::write(char* out, Level level) const {
   return out + line_end_size;
 }
 
-VcdWriter::VcdWriter(OutputFile& file)
+VcdWriter::VcdWriter(OutputFile& file, std::uint64_t most_bytes)
     : file_(file),
       kernel_time_(&sc_core::sc_time_stamp()),
       header_(fmt::format("$version bytelane $end\n$timescale {} $end\n",
                           sc_core::sc_get_time_resolution().to_string())),
+      bytes_left_(most_bytes),
       buffer_(kFlushAt + 2 * kLongestLine),
       end_(buffer_.data()) {}
 
 void VcdWriter::open_scope(std::string_view name) {
   header_ += fmt::format("$scope module {} $end\n", name);
+  scope_ += fmt::format(".{}", name);
 }
 
-void VcdWriter::close_scope() { header_ += "$upscope $end\n"; }
+void VcdWriter::close_scope() {
+  header_ += "$upscope $end\n";
+  scope_.erase(scope_.rfind('.'));
+}
 
 void VcdWriter::add(Probeable& signal) {
   const auto [entry, is_new] = codes_.try_emplace(&signal, code_for(variables_.size()));
   if (is_new) variables_.emplace_back(*this, signal, entry->second);
   const auto& [width, value_names] = signal.shape();
+  names_.push_back({scope_.substr(1), std::string(signal.label()), width});
   header_ += fmt::format("$var {} {} {} {}{} $end\n", value_names.empty() ? "wire" : "string",
                          width, entry->second, signal.label(),
                          width > 1 ? fmt::format(" [{}:0]", width - 1) : "");
 }
 
-void VcdWriter::finish() {
-  if (kernel_time_->value() != moment_) begin_moment();
-  flush();
+void VcdWriter::record(std::uint64_t first_tick, std::uint64_t last_tick) {
+  first_tick_ = first_tick;
+  last_tick_ = last_tick;
 }
 
-void VcdWriter::begin_moment() {
-  if (moment_ == 0) write_time_zero();
-  moment_ = kernel_time_->value();
+bool VcdWriter::finish() {
+  const std::uint64_t end = std::min<std::uint64_t>(kernel_time_->value(), last_tick_);
+  if (end < first_tick_) return false;
+  if (moment_ == kNoTick) write_start();
+  if (end != moment_ && end != first_tick_) write_time(end);
+  file_.write({buffer_.data(), end_});
+  return true;
+}
+
+bool VcdWriter::begin_moment() {
+  const std::uint64_t now = kernel_time_->value();
+  if (now <= first_tick_ || now > last_tick_) return false;
+  if (moment_ == kNoTick) write_start();
+  write_time(now);
+  return true;
+}
+
+void VcdWriter::write_time(std::uint64_t tick) {
+  moment_ = tick;
   if (moment_ < kLowPart) {
     end_ = fmt::format_to(end_, FMT_COMPILE("#{}\n"), moment_);
     return;
@@ -133,16 +153,20 @@ void VcdWriter::begin_moment() {
   end_ = low_digits + 7;
 }
 
-void VcdWriter::write_time_zero() {
-  std::string text = header_ + "$enddefinitions $end\n#0\n$dumpvars\n";
+void VcdWriter::write_start() {
+  std::string text = fmt::format("{}$enddefinitions $end\n#{}\n$dumpvars\n", header_, first_tick_);
   for (const Variable& variable : variables_)
-    text.append(end_, variable.write(end_, variable.at_time_zero));
+    text.append(end_, variable.write(end_, variable.at_first));
   file_.write(text + "$end\n");
 }
 
 void VcdWriter::flush() {
   file_.write({buffer_.data(), end_});
+  bytes_left_ -= std::min<std::uint64_t>(bytes_left_, end_ - buffer_.data());
   end_ = buffer_.data();
+  if (bytes_left_ >= 2 * kFlushAt) return;
+  is_full_ = true;
+  last_tick_ = moment_;
 }
 
 }  // namespace bytelane

@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "bytelane/base/probe.hpp"
+#include "sim/platform/watchers.hpp"
 #include "sim/support/output_file.hpp"
 
 namespace sc_core {
@@ -15,16 +15,30 @@ class sc_time;
 namespace bytelane {
 
 /// Records signals as a Value Change Dump. Named values are GTKWave's string variables.
-class VcdWriter final : public SignalCatalog {
+class VcdWriter final : public Waveform {
  public:
-  explicit VcdWriter(OutputFile& file);
+  struct Name {
+    std::string scope;  ///< Dotted.
+    std::string label;
+    unsigned width = 1;
+  };
+
+  /// It ends with the last moment that is sure to fit `most_bytes`.
+  VcdWriter(OutputFile& file, std::uint64_t most_bytes);
 
   void open_scope(std::string_view name) override;
   void add(Probeable& signal) override;
   void close_scope() override;
 
-  /// Writes what is left, after the run.
-  void finish();
+  void record(std::uint64_t first_tick, std::uint64_t last_tick) override;
+  [[nodiscard]] bool is_full() const override { return is_full_; }
+
+  /// Writes what is left, after the run. False if the run never reached the first tick.
+  bool finish();
+
+  [[nodiscard]] const std::vector<Name>& names() const { return names_; }
+  [[nodiscard]] std::uint64_t first_tick() const { return first_tick_; }
+  [[nodiscard]] std::uint64_t last_tick() const { return last_tick_; }
 
  private:
   struct Variable final : Probe {
@@ -34,13 +48,17 @@ class VcdWriter final : public SignalCatalog {
 
     VcdWriter& writer;
     Probeable::Shape shape;
-    Level at_time_zero;
+    Level at_first;
     std::array<char, 8> line_end{};  ///< Its code and a newline, ready to copy in one move.
     std::ptrdiff_t line_end_size;
   };
 
-  void begin_moment();
-  void write_time_zero();
+  static constexpr std::uint64_t kNoTick = UINT64_MAX;
+
+  /// False if what happens now is not to be written as a change.
+  bool begin_moment();
+  void write_time(std::uint64_t tick);
+  void write_start();
   void flush();
 
   OutputFile& file_;
@@ -48,8 +66,14 @@ class VcdWriter final : public SignalCatalog {
   std::string header_;
   std::deque<Variable> variables_;
   std::map<const Probeable*, std::string> codes_;
-  std::uint64_t moment_ = 0;
-  std::uint64_t high_part_ = 0;  ///< Of the last time stamp, with its text.
+  std::string scope_;
+  std::vector<Name> names_;
+  std::uint64_t bytes_left_;
+  bool is_full_ = false;
+  std::uint64_t first_tick_ = kNoTick;
+  std::uint64_t last_tick_ = kNoTick;
+  std::uint64_t moment_ = kNoTick;  ///< Of the last time stamp after the first.
+  std::uint64_t high_part_ = 0;     ///< Of the last time stamp, with its text.
   std::array<char, 16> high_digits_{};
   std::ptrdiff_t high_size_ = 0;
   std::vector<char> buffer_;

@@ -1,6 +1,7 @@
 #include "sim/support/interrupt.hpp"
 
 #include <csignal>
+#include <stdexcept>
 
 namespace bytelane {
 namespace {
@@ -13,6 +14,10 @@ void catch_interrupt() {
   struct sigaction action {};
   action.sa_handler = [](int) { interrupted = 1; };
   sigaction(SIGINT, &action, nullptr);
+}
+
+void stop_if_interrupted() {
+  if (was_interrupted()) throw std::runtime_error("interrupted");
 }
 
 bool was_interrupted() { return interrupted != 0; }

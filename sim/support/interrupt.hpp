@@ -5,5 +5,7 @@ namespace bytelane {
 /// From now on Ctrl-C only sets a flag, and ends any wait for input.
 void catch_interrupt();
 bool was_interrupted();
+/// Throws, so that the work ends in good order.
+void stop_if_interrupted();
 
 }  // namespace bytelane

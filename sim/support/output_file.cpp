@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <utility>
 
+#include <zlib.h>
 #include "sim/support/error.hpp"
 
 namespace bytelane {
@@ -43,19 +44,25 @@ mode_t mode_for(const std::string& target) {
 
 }  // namespace
 
-OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+bool OutputFile::is_plain_file(const std::string& path) {
   std::error_code ignored;
-  const fs::file_status status = fs::status(path_, ignored);
   // /dev/stdout may lead to a regular file, which the shell has open and we must not replace.
-  const bool is_stream = path_.starts_with("/dev/std") || path_.starts_with("/dev/fd/");
+  const bool is_stream =
+      path == kStandardStream || path.starts_with("/dev/std") || path.starts_with("/dev/fd/");
+  return !is_stream && (!fs::exists(path, ignored) || fs::is_regular_file(path, ignored));
+}
+
+OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   if (path_ == kStandardStream) {
     file_ = stdout;
-  } else if (is_stream || (fs::exists(status) && !fs::is_regular_file(status))) {
+  } else if (!is_plain_file(path_)) {
     file_ = std::fopen(path_.c_str(), "a");
-  } else if (!fs::exists(status) || access(path_.c_str(), W_OK) == 0) {
+  } else if (access(path_.c_str(), W_OK) == 0 || errno == ENOENT) {
     open_draft();
   }
   if (file_ == nullptr) fail_to_write();
+  if (path_.ends_with(".gz") && (compressor_ = gzdopen(dup(fileno(file_)), "wb1")) == nullptr)
+    fail_to_write();
 }
 
 void OutputFile::open_draft() {
@@ -79,6 +86,7 @@ void OutputFile::open_draft() {
 }
 
 OutputFile::~OutputFile() {
+  if (compressor_ != nullptr) gzclose(compressor_);
   if (file_ != nullptr && file_ != stdout) std::fclose(file_);
   if (draft_.empty()) return;
   unlink(draft_.c_str());
@@ -86,10 +94,15 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), file_) != text.size()) fail_to_write();
+  const std::size_t written = compressor_ != nullptr
+                                  ? gzfwrite(text.data(), 1, text.size(), compressor_)
+                                  : std::fwrite(text.data(), 1, text.size(), file_);
+  if (written != text.size()) fail_to_write();
 }
 
 void OutputFile::commit() {
+  if (compressor_ != nullptr && gzclose(std::exchange(compressor_, nullptr)) != Z_OK)
+    fail_to_write();
   std::FILE* const file = std::exchange(file_, nullptr);
   if ((file == stdout ? std::fflush(file) : std::fclose(file)) != 0) fail_to_write();
   if (draft_.empty()) return;

@@ -4,18 +4,23 @@
 #include <string>
 #include <string_view>
 
+struct gzFile_s;
+
 namespace bytelane {
 
 inline constexpr std::string_view kStandardStream = "-";
 
 /// A file that appears whole or not at all: until commit(), what it replaces stays as it was.
-/// Standard output, pipes and devices are written directly.
+/// Standard output, pipes and devices are written directly. A name in .gz is compressed.
 class OutputFile {
  public:
   explicit OutputFile(std::string path);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
+
+  /// Whether the path is, or will be, a regular file of its own.
+  static bool is_plain_file(const std::string& path);
 
   void write(std::string_view text);
   void commit();
@@ -28,6 +33,7 @@ class OutputFile {
   std::string target_;  ///< The path with its links followed.
   std::string draft_;   ///< Empty if written directly, or once committed.
   std::FILE* file_ = nullptr;
+  gzFile_s* compressor_ = nullptr;
 };
 
 /// On standard output, at once.

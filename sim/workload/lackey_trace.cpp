@@ -92,7 +92,7 @@ void play_lackey(LineReader& lines, const CodeRanges& only, TraceSink& sink) {
       any_counted = any_counted || counted;
     }
     if (operation == 'i' || !counted) continue;
-    sink.idle(std::exchange(instructions, 0));
+    sink.instructions(std::exchange(instructions, 0));
     record.access.address = address;
     record.access.size = checked_size(address, size);
     record.line = lines.line_number();
@@ -106,7 +106,7 @@ void play_lackey(LineReader& lines, const CodeRanges& only, TraceSink& sink) {
   if (any_record && !any_counted && !only.ranges.empty())
     fail("no PC lies in the code that --only names; is --symbols the program that was traced?");
   if (!any_record) fail("the log has no records; give Valgrind --tool=lackey --trace-mem=yes");
-  sink.idle(instructions);
+  sink.instructions(instructions);
 }
 
 }  // namespace bytelane

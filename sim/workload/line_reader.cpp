@@ -5,7 +5,10 @@
 
 #include <algorithm>
 
+#include <filesystem>
 #include "sim/support/error.hpp"
+#include "sim/support/interrupt.hpp"
+#include "sim/support/progress.hpp"
 
 namespace bytelane {
 namespace {
@@ -32,6 +35,8 @@ LineReader LineReader::from_file(const std::string& path) {
   reader.file_.reset(path == kStandardInput ? gzdopen(dup(STDIN_FILENO), "rb")
                                             : gzopen(path.c_str(), "rb"));
   if (!reader.file_) fail("cannot be read: {}", std::strerror(errno));
+  if (std::error_code error; std::filesystem::is_regular_file(path, error))
+    reader.file_bytes_ = std::filesystem::file_size(path, error);
   gzbuffer(reader.file_.get(), kGzipBufferBytes);
   return reader;
 }
@@ -70,6 +75,10 @@ std::size_t LineReader::read(char* to, std::size_t room) {
     text_.remove_prefix(count);
     return count;
   }
+  stop_if_interrupted();
+  if (file_bytes_ != 0)
+    Progress::set_share(static_cast<double>(gzoffset(file_.get())) /
+                        static_cast<double>(file_bytes_));
   const int count = gzread(file_.get(), to, static_cast<unsigned>(room));
   int error = Z_OK;
   gzerror(file_.get(), &error);

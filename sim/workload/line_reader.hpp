@@ -63,7 +63,8 @@ class LineReader {
   [[noreturn]] static void refuse_long_line();
 
   std::unique_ptr<gzFile_s, Close> file_;
-  std::string_view text_;  ///< What is left of it, if there is no file.
+  std::uint64_t file_bytes_ = 0;  ///< If known.
+  std::string_view text_;         ///< What is left of it, if there is no file.
   std::unique_ptr<char[]> buffer_;
   const char* cursor_ = kNothing.data();
   const char* lines_end_ = cursor_;  ///< Of the whole lines in the buffer.

@@ -126,6 +126,11 @@ class NativeParser {
   void read_header(std::string_view line, Fields fields, const Field& op) {
     if (op.key == "sep") return;  // Excel's hint at its separator.
     if (!Columns::is_header(fields)) {
+      if (op.is_number && op.key.empty()) {
+        fail(
+            "a line starts with its operation, as in 'load 0x1 4'; of Ramulator's formats, only "
+            "that with LD and ST is read");
+      }
       const std::string_view word = op.key.empty() ? op.text : op.key;
       fail("unknown operation {}; {}", quote(word),
            suggest(word, kNames<Op>,

@@ -41,6 +41,8 @@ class TraceSink {
   /// A source that reads ahead can tell of the next access, to hide the host's cache misses.
   virtual void announce(Address /*address*/) {}
   virtual void idle(std::uint64_t cycles) = 0;
+  /// Each takes a cycle.
+  virtual void instructions(std::uint64_t count) { idle(count); }
   virtual void init(Address address, std::span<const std::uint8_t> bytes) = 0;
   virtual void region(const Region& region) = 0;
   virtual void request(const TraceRequest& record) = 0;

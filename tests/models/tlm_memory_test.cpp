@@ -64,7 +64,7 @@ class Platform : public sc_core::sc_module {
   }
 
   tlm_utils::simple_initiator_socket<Platform> socket{"socket"};
-  TlmMemory memory{"memory", ddr3_1600()};
+  TlmMemory<> memory{"memory", ddr3_1600()};
   std::deque<Transfer> transfers;
   bool ends_responses_later = false;
   Transfer* responding = nullptr;
@@ -157,6 +157,37 @@ TEST(TlmMemory, AResponseWaitsForTheEndOfTheOneBefore) {
                                  p.transfers[1].response_at / clocks(1), p.transfers[1].bytes);
             }),
             "24 203 [42]");
+}
+
+TEST(TlmMemory, AnErrorTakesItsTurnAndPayloadsAreReleased) {
+  struct Manager : tlm::tlm_mm_interface {
+    int freed = 0;
+    void free(tlm::tlm_generic_payload* /*payload*/) override { ++freed; }
+  };
+  EXPECT_EQ(Platform::run([](Platform& p) {
+              Manager manager;
+              for (const std::uint64_t address : {std::uint64_t{0}, p.memory.capacity()}) {
+                p.make(tlm::TLM_READ_COMMAND, address, {0}).set_mm(&manager);
+                p.begin(p.transfers.back());
+              }
+              sc_core::wait(clocks(1));
+              const int freed_at_first = manager.freed;
+              p.block(p.make(tlm::TLM_READ_COMMAND, 32, {0}));
+              sc_core::wait(clocks(100));
+              return fmt::format("{} {} {} {}", freed_at_first, manager.freed,
+                                 p.transfers[0].response_at / clocks(1),
+                                 p.transfers[1].get_response_string());
+            }),
+            "1 2 27 TLM_ADDRESS_ERROR_RESPONSE");
+}
+
+TEST(TlmMemory, RefusesChipsThatCannotBe) {
+  const auto build = [](std::size_t) {
+    const TlmMemory<64> memory("memory", ddr3_1600(), 3);
+    return RunResult{};
+  };
+  EXPECT_THAT(run_in_processes(1, build).front().error,
+              testing::StartsWith("bus.lanes: must be a power of two"));
 }
 
 using TlmExample = ProgramTest;

@@ -42,7 +42,7 @@ TEST_F(Commands, CompareMakesAGridInAStableOrder) {
 TEST_F(Commands, CompareWritesAWaveformForEachRun) {
   EXPECT_EQ(
       shell("bytelane compare word-at-1 --policy split,trap --vcd w.vcd >/dev/null; ls -A").out,
-      "w.split.vcd\nw.trap.vcd\n");
+      "w.split.gtkw\nw.split.vcd\nw.trap.gtkw\nw.trap.vcd\n");
 }
 
 TEST_F(Commands, CsvKeepsAUsersTextAsText) {

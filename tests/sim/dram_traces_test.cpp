@@ -94,16 +94,32 @@ TEST_F(DramTraces, TheSchedulerReordersWithinItsBounds) {
   EXPECT_EQ(columns("LD 0x0\nST 0x20\nLD 0x40\nLD 0x20\n", "2,6"),
             "READ,0 READ,16 WRITE,8 READ,8\n");
 
-  std::string hits = two_rows + "ST 0x40\n";
-  for (int i = 0; i < 1400; ++i) hits += "LD 0x20\n";
-  for (const int limit : {300, 2000}) {
-    const Json result = ddr3(hits, fmt::format("--set dram.starvation_limit={}", limit));
-    EXPECT_NEAR(result.number("dram.write_latency.max"), limit + 50, 50);
-    EXPECT_LT(result.number("dram.read_latency.max"), limit + 400);
+  for (const std::string victim : {"LD 0x8000", "ST 0x40"}) {
+    std::string hits = "LD 0x0\n" + victim + '\n';
+    for (int i = 0; i < 1400; ++i) hits += "LD 0x20\n";
+    for (const int limit : {300, 1000}) {
+      const std::vector<Json> requests =
+          log(hits, fmt::format("--memory ddr3-1600 --set dram.starvation_limit={}", limit));
+      EXPECT_NEAR(requests.at(1).number("cycles"), limit + 50, 40);
+    }
   }
+  // The bound must not turn a deep queue into FCFS.
+  const std::string mixed = stream(20'000, true, true);
+  EXPECT_LT(ddr3(mixed, "--set dram.queue_depth=256").number("cycles"),
+            ddr3(mixed).number("cycles"));
   std::string pairs;
   for (int i = 0; i < 500; ++i) pairs += "LD 0x40\nST 0x40\n";
   EXPECT_EQ(ddr3(pairs, "--engine pin")["dram.writes"], "500");
+}
+
+TEST_F(DramTraces, RunsThatDidDifferentWorkAreNotRanked) {
+  write("t", "LD 0");
+  EXPECT_THAT(shell("bytelane compare t --memory ddr3-1600 --vary bus.lanes=1,4").out,
+              HasSubstr("not ranked"));
+  EXPECT_THAT(
+      shell("bytelane compare t --memory ddr3-1600 --vary bus.lanes=1,4 --set dram.request_size=32")
+          .out,
+      HasSubstr("Fastest: bus.lanes=4"));
 }
 
 TEST_F(DramTraces, RanksShareTheDataLines) {
@@ -113,11 +129,13 @@ TEST_F(DramTraces, RanksShareTheDataLines) {
 
 TEST_F(DramTraces, TheReportCountsOutcomesLatencyAndEnergy) {
   const Json r = ddr3("0: read 0x0\n100: read 0x20\n200: read 0x8000\n300: write 0x1000");
-  EXPECT_EQ(r["dram.row_hits"] + r["dram.row_misses"] + r["dram.row_conflicts"], "121");
+  EXPECT_THAT((std::array{r["dram.row_hits"], r["dram.row_misses"], r["dram.row_conflicts"]}),
+              testing::ElementsAre("1", "2", "1"));
   EXPECT_EQ(r["dram.read_latency.mean"] + ' ' + r["dram.read_latency.p50"] + ' ' +
                 r["dram.read_latency.max"],
             "27.0 27 38");
-  EXPECT_EQ(r["dram.banks.0.bursts"] + r["dram.banks.1.bursts"], "31");
+  EXPECT_EQ(r["dram.banks.0.bursts"], "3");
+  EXPECT_EQ(r["dram.banks.1.bursts"], "1");
   EXPECT_NEAR(r.number("dram.bandwidth_gb_s"), 128 / (324 * 1.25), 1e-4);
   // Milliampere-clocks, for four chips at 1.5 V. No row is open in clock 0 and for one tRP.
   constexpr double kNanojoules = 4 * 1.5 * 1.25 / 1000;
@@ -143,6 +161,7 @@ TEST_F(DramTraces, ImpossiblePartsAreRefusedByName) {
   write("t", "LD 0");
   for (const auto& [lines, cause] :
        std::map<std::string, std::string>{{"tCCD_L = '3 clocks'", "m.toml:3: dram.timing.tCCD_L"},
+                                          {"tRC = '32 ns'", "tRAS and tRP together"},
                                           {"CL = 8", "no code for 8"},
                                           {"CWL = 13", "no code for 13"},
                                           {"tRRD = '6 ns'", "ddr4 has no such timing"},

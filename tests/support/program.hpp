@@ -38,6 +38,9 @@ class ProgramTest : public testing::Test {
   /// A shell command, with bytelane on its PATH.
   [[nodiscard]] Outcome shell(const std::string& command) const;
   void write(const std::string& name, const std::string& text) const;
+  [[nodiscard]] std::string path_of(const std::string& name) const {
+    return folder_ + "/work/" + name;
+  }
   [[nodiscard]] std::string read(const std::string& name) const;
 
   /// The JSON report of `bytelane ARGUMENTS`.

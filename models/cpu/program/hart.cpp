@@ -28,6 +28,7 @@ Ending Hart::run(const ProgramFacts& facts) {
     } else if (!environment.go_on()) {
       ending_ = {.kind = Ending::Kind::interrupt, .pc = pc};
     } else {
+      memory.shortcuts.heed_watchers();
       run_blocks();
       update_counters();
     }
@@ -164,6 +165,7 @@ Flow Hart::finish_unusual(const Access& access, const AccessResult& result) {
   if (result.verdict.action == Action::fault) return end(Ending::Kind::alignment_fault);
   if (!result.verdict.by_program) return Flow::next;
   trapped_pc_ = access.pc;
+  handler_instructions_ -= instructions_;
   enter_alignment_handler(access, alignment_vector().value_or(0));
   return Flow::leave;
 }
@@ -187,8 +189,9 @@ TrapRoute Hart::trap_route() {
 
 void Hart::return_from_handler() {
   update_counters();
-  if (const auto at = std::exchange(trapped_pc_, std::nullopt))
-    environment.note_handled(*at, memory.unit.leave_handler());
+  if (!trapped_pc_) return;
+  handler_instructions_ += instructions_;
+  environment.note_handled(*std::exchange(trapped_pc_, std::nullopt), memory.unit.leave_handler());
 }
 
 }  // namespace bytelane

@@ -38,6 +38,8 @@ class Hart {
   void update_counters() { instructions_ += memory.shortcuts.hand_in(counted_); }
   /// As of the last update.
   [[nodiscard]] std::uint64_t instructions() const { return instructions_; }
+  /// How many of them the program's alignment handler ran. Only after the run.
+  [[nodiscard]] std::uint64_t handler_instructions() const { return handler_instructions_; }
   /// Whether a trap was passed to the model although the C library had set a vector.
   [[nodiscard]] bool passed_over_library_vector() const { return passed_over_; }
 
@@ -103,6 +105,7 @@ class Hart {
   const Op* current_ = &before_entry_;
   const Op* unlinked_ = nullptr;
   std::uint64_t instructions_ = 0;
+  std::uint64_t handler_instructions_ = 0;
   std::optional<Address> trapped_pc_;
   bool passed_over_ = false;
   std::optional<Ending> ending_;

@@ -31,8 +31,7 @@ Shortcuts::Shortcuts(LoadStoreUnit& unit) : unit_(unit), cached_(unit.path().cac
       cycles_[way] = path.bus.timing().best_case(way).count;
     widest_ = path.shifter().lanes();
   }
-  if (!zones || widest_ < 4 || !path.may_skip_lanes() || !aligned_is_plain(unit.config()) ||
-      unit.config().fetch_from_bus) {
+  if (!zones || widest_ < 4 || !aligned_is_plain(unit.config()) || unit.config().fetch_from_bus) {
     widest_ = 0;
     return;
   }
@@ -52,6 +51,7 @@ std::uint64_t Shortcuts::hand_in(bool counted) {
 }
 
 void Shortcuts::note(const Access& access, const Verdict& verdict) {
+  heed_watchers();
   if (!exclusive_) return;
   if (!cached_) renew_deadline();
   if (is_interrupt(verdict.action)) return drop_all();

@@ -12,7 +12,6 @@ namespace bytelane {
 /// or a page of static RAM. Such hits are only counted, and settled with the unit later.
 class Shortcuts {
  public:
-  /// There are none if anybody is watching the unit by now.
   explicit Shortcuts(LoadStoreUnit& unit);
 
   /// The host's bytes, or null if the access must go through the unit. A hit advances `now`.
@@ -60,6 +59,12 @@ class Shortcuts {
   /// After an access through the unit: drops what it may have disturbed.
   void note(const Access& access, const Verdict& verdict);
   void drop_all();
+  /// There are none while anybody watches the unit. Call it whenever that may have begun.
+  void heed_watchers() {
+    if (watched_ != unit_.path().may_skip_lanes()) return;
+    watched_ = !watched_;
+    drop_all();
+  }
 
  private:
   static constexpr std::size_t kEntries = 1024;
@@ -93,6 +98,7 @@ class Shortcuts {
 
   std::int64_t settled_cycles_ = 0;
   bool cached_;
+  bool watched_ = false;
   bool exclusive_ = false;
   unsigned group_shift_ = 0;
   std::size_t group_mask_ = 0;

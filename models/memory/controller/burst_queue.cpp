@@ -36,7 +36,7 @@ void BurstQueue::release_after(const Entry& gone) {
     while (!lines_.is_head(younger) && entries_[younger].ticket < entry.ticket)
       younger = lines_.after(younger);
     lines_.insert(slot, younger);
-    sort_line(direction, entry.cell.bank, gone.cell.row);
+    find_firsts(direction, entry.cell.bank, gone.cell.row);
   }
 }
 

@@ -97,7 +97,7 @@ class BurstQueue {
     sides_[for_whom].opened |= set_of(bank);
     --sides_[for_whom].waiting;
     for (const Direction direction : {Direction::load, Direction::store})
-      sort_line(direction, bank, row);
+      find_firsts(direction, bank, row);
   }
 
   void row_closed(Bank bank) {
@@ -128,7 +128,7 @@ class BurstQueue {
   }
 
   /// Finds the line's first hit and first miss anew.
-  void sort_line(Direction direction, Bank bank, Row open_row) {
+  void find_firsts(Direction direction, Bank bank, Row open_row) {
     Side& own = sides_[direction];
     bool has_hit = false;
     bool has_miss = false;

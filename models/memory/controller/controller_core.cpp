@@ -26,7 +26,7 @@ bool ControllerCore::offer_next(Take take) const {
   if (!slot) return false;
   const BurstQueue::Entry& entry = queue_[*slot];
   offer_commands(entry.cell, entry.burst.direction, [&](const Command& command) {
-    take(command, entry.burst.direction);
+    take(command);
     return false;
   });
   return true;
@@ -34,28 +34,25 @@ bool ControllerCore::offer_next(Take take) const {
 
 [[gnu::flatten]] Command ControllerCore::next() const {
   Command next;
-  return offer_next([&](const Command& command, Direction) { next = command; })
-             ? next
-             : next_for_refresh();
+  return offer_next([&](const Command& command) { next = command; }) ? next : next_for_refresh();
 }
 
 [[gnu::flatten]] void ControllerCore::commit(const Command& command) {
   if (command.type == CommandType::refresh ||
       (command.type == CommandType::precharge && command.a10))
     return commit_for_refresh(command);
-  commit_for_burst(command, command.moves_data() ? command.direction() : scheduler_.turn());
+  commit_for_burst(command);
 }
 
 [[gnu::flatten]] BusCycle ControllerCore::step() {
-  if (!offer_next([&](const Command& command, Direction direction) {
-        commit_for_burst(command, direction);
-      })) {
+  if (!offer_next([&](const Command& command) { commit_for_burst(command); })) {
     commit_for_refresh(next_for_refresh());
   }
   return not_before_ - BusCycle{1};
 }
 
-inline void ControllerCore::commit_for_burst(const Command& command, Direction direction) {
+inline void ControllerCore::commit_for_burst(const Command& command) {
+  const Direction direction = command.moves_data() ? command.direction() : scheduler_.turn();
   const Bank bank = command.cell.bank;
   if (command.moves_data()) {
     const Burst& burst = burst_of(command);

@@ -145,10 +145,10 @@ class ControllerCore {
     }
   }
 
-  /// Offers `take` the next command, and its burst's direction. False if that is for a refresh.
+  /// Offers `take` the next command. False if that is for a refresh.
   template <typename Take>
   bool offer_next(Take take) const;
-  void commit_for_burst(const Command& command, Direction direction);
+  void commit_for_burst(const Command& command);
   BusCycle serve_from_queue(PhysicalAddress address, Direction direction, std::uint8_t words,
                             BusCycle arrival);
   [[nodiscard]] Command next_for_refresh() const;

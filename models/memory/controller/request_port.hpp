@@ -52,6 +52,8 @@ class RequestPort final : public BurstOwner {
   void submit(const Request& request, BusCycle due);
   /// The edge at which it took the last burst.
   [[nodiscard]] BusCycle last_taken() const { return next_edge_ - BusCycle{1}; }
+  [[nodiscard]] BusCycle now() const { return now_; }
+  void run_to(BusCycle edge);
   /// Runs the controller to its next command, or a clock on if only data is left to move.
   void step();
   /// Runs the controller until every request is done. No more may follow.
@@ -72,7 +74,6 @@ class RequestPort final : public BurstOwner {
   void burst_ended(const Burst& burst, BusCycle done) override;
 
   BusCycle wait_for_room(Direction direction, BusCycle due);
-  void run_to(BusCycle edge);
   [[nodiscard]] Burst burst_at(const Request& request, std::uint32_t position,
                                std::uint32_t size) const;
   void move_data(const Burst& burst);

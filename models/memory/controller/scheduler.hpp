@@ -16,12 +16,14 @@ namespace bytelane {
 class Scheduler {
  public:
   explicit Scheduler(const DramConfig& dram)
-      : config_(dram.queue),
+      : depth_(dram.queue.depth),
+        high_mark_(dram.queue.high_mark()),
+        low_mark_(dram.queue.low_mark()),
         patience_{dram.queue.scheduling == Scheduling::fcfs ? 0 : dram.queue.starvation_limit},
         shares_rows_(dram.page_policy == PagePolicy::open) {}
 
   [[nodiscard]] bool has_room(const BurstQueue& queue, Direction direction) const {
-    return queue.side(direction).waiting < config_.depth;
+    return queue.side(direction).waiting < depth_;
   }
 
   /// Whose rows may be closed and opened.
@@ -32,13 +34,16 @@ class Scheduler {
     if (queue.empty()) return;
     const unsigned reads = queue.side(Direction::load).free_to_go();
     const unsigned writes = queue.side(Direction::store).free_to_go();
-    oldest_only_ = now >= queue.oldest().arrival + patience_;
+    // Counted from its arrival, a deep queue would starve as a whole and never recover.
+    starves_at_ = queue.oldest().ticket == oldest_ ? starves_at_ : now + patience_;
+    oldest_ = queue.oldest().ticket;
+    oldest_only_ = now >= starves_at_;
     if (oldest_only_) {
       turn_ = queue.oldest().burst.direction;
       drain_to_ = 0;  // Or each of the few writes that are left would starve in turn.
     } else if (turn_ == Direction::load) {
-      if (writes >= config_.drain_from || (reads == 0 && writes != 0)) turn_ = Direction::store;
-      drain_to_ = config_.drain_to;
+      if (writes >= high_mark_ || (reads == 0 && writes != 0)) turn_ = Direction::store;
+      drain_to_ = low_mark_;
     } else if (writes <= drain_to_ && reads != 0) {
       turn_ = Direction::load;
     }
@@ -91,11 +96,15 @@ class Scheduler {
   static constexpr unsigned kWaitShift = 38;
   static constexpr std::uint64_t kNoBid = ~std::uint64_t{0};
 
-  QueueConfig config_;
+  unsigned depth_;
+  unsigned high_mark_;
+  unsigned low_mark_;
   BusCycle patience_;
   bool shares_rows_;
   Direction turn_ = Direction::load;
   unsigned drain_to_ = 0;
+  BurstQueue::Ticket oldest_ = 0;
+  BusCycle starves_at_;
   bool oldest_only_ = false;
 };
 

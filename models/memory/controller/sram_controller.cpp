@@ -46,7 +46,7 @@ void SramController::on_falling_edge() {
     start_ = now;
     end_ = core_.serve(transaction.direction, transaction.beats, now);
   }
-  if (now >= end_) return go_idle();
+  if (now >= end_) return;
 
   const std::int64_t elapsed = (now - start_).count;
   const auto beat = static_cast<unsigned>(elapsed / core_.word_time.count);
@@ -64,8 +64,9 @@ void SramController::on_falling_edge() {
   bus_.acknowledge(storing ? now + BusCycle{1} == end_ : word_ends_);
 }
 
-/// The strobes end half a clock before the address and the data change.
+/// Within a burst, the strobes end half a clock before the address and the data change.
 void SramController::on_rising_edge() {
+  if (clock_.cycle() == end_) return go_idle();
   if (!word_ends_) return;
   pins.oe_n.write(true);
   pins.we_n.write(true);

@@ -3,6 +3,7 @@
 #include "bytelane/cpu/pieces.hpp"
 #include "sim/report/diagnosis.hpp"
 #include "sim/report/explain/explanation.hpp"
+#include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
 
 namespace bytelane {

@@ -6,20 +6,11 @@
 #include "sim/report/explain/drawings.hpp"
 #include "sim/report/explain/timeline.hpp"
 #include "sim/report/notes.hpp"
+#include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
 
 namespace bytelane {
 namespace {
-
-std::string introduction(const Run& run, const Explanation& seen) {
-  const auto& [access, verdict] = std::tie(seen.record.access, seen.record.verdict);
-  if (verdict.action != Action::aligned) return paragraph(cause_of(run.spec, access, verdict));
-  const unsigned alignment = run.setup().cpu.alignment_of(access.kind, access.size);
-  return paragraph(alignment == 1
-                       ? "Such an access is aligned at any address."
-                       : fmt::format("{:#x} is a multiple of {}, so the access is aligned.",
-                                     access.address, alignment));
-}
 
 std::string registers(const Run& run, const AccessRecord& record) {
   if (!is_interrupt(record.verdict.action)) return "";
@@ -65,15 +56,24 @@ std::string advice(const Run& run, const AccessRecord& record) {
 
 }  // namespace
 
+std::string introduction(const Run& run, const Explanation& seen) {
+  const auto& [access, verdict] = std::tie(seen.record.access, seen.record.verdict);
+  if (verdict.action != Action::aligned) return cause_of(run.spec, access, verdict);
+  const unsigned alignment = run.setup().cpu.alignment_of(access.kind, access.size);
+  return alignment == 1 ? "Such an access is aligned at any address."
+                        : fmt::format("{:#x} is a multiple of {}, so the access is aligned.",
+                                      access.address, alignment);
+}
+
 std::string explanation_text(const Run& run, const Explanation& seen) {
   const AccessRecord& record = seen.record;
   const std::string heading = fmt::format("{} on {}, policy {}", describe(record.access),
                                           describe(run.setup()), name_of(run.spec.policy));
-  return join_sections({paragraph(heading) + paragraph(seen.preface), introduction(run, seen),
-                        chips_drawing(run.setup(), record.access), timeline(run, seen),
-                        shift_drawing(run.setup(), record), registers(run, record),
-                        cycles(run, record), pins_note(run), advice(run, record),
-                        missed_value_note(run)});
+  return join_sections(
+      {paragraph(heading) + paragraph(seen.preface), paragraph(introduction(run, seen)),
+       chips_drawing(run.setup(), record.access), timeline(run, seen),
+       shift_drawing(run.setup(), record), registers(run, record), cycles(run, record),
+       pins_note(run), advice(run, record), missed_value_note(run)});
 }
 
 }  // namespace bytelane

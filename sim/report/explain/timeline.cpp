@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
 
 namespace bytelane {
@@ -53,6 +54,14 @@ std::string meaning_of(const Command& command, const Timing& timing) {
                      command.a10 ? "; then close the row" : "");
 }
 
+std::string lane_picture(const BusEvent& event, unsigned lanes) {
+  std::string text = "    ";
+  for (unsigned lane = 0; lane < lanes; ++lane) {
+    text += has_lane(event.lanes, lane) ? fmt::format(" {:02X}", byte_at(event.data, lane)) : " --";
+  }
+  return text + (event.size > lanes ? " ..." : "");
+}
+
 class Timeline {
  public:
   Timeline(const Run& run, const Explanation& seen)
@@ -61,34 +70,24 @@ class Timeline {
         lanes_(run.setup().bus.lanes),
         ratio_(run.setup().cpu.clock_multiple) {}
 
-  std::string text() {
-    std::vector<std::string> lane_numbers;
-    for (unsigned lane = 0; lane < lanes_; ++lane)
-      lane_numbers.push_back(fmt::format("{:2}", lane));
-    table_.add({"cycle", "", fmt::format("lane {}", fmt::join(lane_numbers, " "))});
-
-    std::size_t shown = 0;
+  std::vector<Moment> moments() {
     for (std::span<const Step> steps = seen_.record.steps; !steps.empty();) {
-      if (++shown > kMostSteps) {
-        table_.add({span_of(steps), "and so on"});
+      if (moments_.size() == kMostSteps) {
+        add(steps, "and so on");
         break;
       }
       steps = steps.subspan(uses_handler_frame(steps.front().state) ? add_handler_traffic(steps)
                                                                     : add_step(steps.front()));
     }
-    const std::string clocks =
-        run_.setup().cpu.clock_multiple == 1
-            ? ""
-            : fmt::format(" (a bus clock is {} CPU cycles)", run_.setup().cpu.clock_multiple);
-    return "What happens" + clocks + "\n" + table_.text();
+    return moments_;
   }
 
  private:
-  static std::string span_of(std::span<const Step> steps) {
-    return fmt::format("{}-{}", steps.front().start.count, steps.back().end.count);
+  Moment& add(std::span<const Step> steps, std::string what) {
+    return moments_.emplace_back(Moment{steps.front().start, steps.back().end, std::move(what)});
   }
 
-  /// One row for all the steps of a state. Returns how many those are.
+  /// One moment for all the steps of a state. Returns how many those are.
   std::size_t add_handler_traffic(std::span<const Step> steps) {
     const CpuState state = steps.front().state;
     steps = {steps.begin(),
@@ -96,25 +95,24 @@ class Timeline {
     const auto count =
         std::ranges::count_if(steps, [](const Step& step) { return step.transaction.has_value(); });
     transactions_ += count;
-    table_.add({span_of(steps), fmt::format("{} ({})", purpose_of(state, run_, seen_.record),
-                                            counted(count, "transaction"))});
+    add(steps, fmt::format("{} ({})", purpose_of(state, run_, seen_.record),
+                           counted(count, "transaction")));
     return steps.size();
   }
 
   std::size_t add_step(const Step& step) {
-    const std::string cycles = span_of({&step, 1});
     if (step.transaction) {
-      table_.add({cycles,
-                  fmt::format("transaction {}: {}", ++transactions_, what_moves(*step.transaction)),
-                  lane_picture(*step.transaction)});
+      Moment& moment = add({&step, 1}, fmt::format("transaction {}: {}", ++transactions_,
+                                                   what_moves(*step.transaction)));
+      moment.transaction = step.transaction;
       if (step.transaction->same_burst)
-        table_.add({"", "  no DRAM command: the word came with the same burst"});
+        moment.details.emplace_back("no DRAM command: the word came with the same burst");
       add_commands(step);
     } else if (step.look_up) {
-      table_.add({cycles, fmt::format("look up cache line {:#x}: {}", step.look_up->line,
-                                      step.look_up->hit ? "hit" : "miss")});
+      add({&step, 1}, fmt::format("look up cache line {:#x}: {}", step.look_up->line,
+                                  step.look_up->hit ? "hit" : "miss"));
     } else {
-      table_.add({cycles, purpose_of(step.state, run_, seen_.record)});
+      add({&step, 1}, purpose_of(step.state, run_, seen_.record));
     }
     return 1;
   }
@@ -133,15 +131,6 @@ class Timeline {
     return fmt::format("{} word {:#x}", verb, word);
   }
 
-  [[nodiscard]] std::string lane_picture(const BusEvent& event) const {
-    std::string text = "    ";
-    for (unsigned lane = 0; lane < lanes_; ++lane) {
-      text +=
-          has_lane(event.lanes, lane) ? fmt::format(" {:02X}", byte_at(event.data, lane)) : " --";
-    }
-    return text + (event.size > lanes_ ? " ..." : "");
-  }
-
   /// Chips that got the same command at the same time share a row.
   void add_commands(const Step& step) {
     std::map<std::pair<CpuCycle, std::string>, std::vector<unsigned>> chips_of;
@@ -158,7 +147,8 @@ class Timeline {
           per_lane && chips.size() < lanes_
               ? fmt::format("chip{} {}", chips.size() > 1 ? "s" : "", fmt::join(chips, ","))
               : "DRAM";
-      table_.add({"", fmt::format("  at {}, {}: {}", command.first.count, who, command.second)});
+      moments_.back().details.push_back(
+          fmt::format("at {}, {}: {}", command.first.count, who, command.second));
     }
   }
 
@@ -166,12 +156,31 @@ class Timeline {
   const Explanation& seen_;
   unsigned lanes_;
   ClockRatio ratio_;
-  Table table_{"><<", "  "};
+  std::vector<Moment> moments_;
   std::size_t transactions_ = 0;
 };
 
 }  // namespace
 
-std::string timeline(const Run& run, const Explanation& seen) { return Timeline(run, seen).text(); }
+std::vector<Moment> moments_of(const Run& run, const Explanation& seen) {
+  return Timeline(run, seen).moments();
+}
+
+std::string timeline(const Run& run, const Explanation& seen) {
+  const unsigned lanes = run.setup().bus.lanes;
+  std::string heading = "lane";
+  for (unsigned lane = 0; lane < lanes; ++lane) heading += fmt::format(" {:2}", lane);
+  Table table("><<", "  ");
+  table.add({"cycle", "", heading});
+  for (const Moment& moment : moments_of(run, seen)) {
+    table.add({fmt::format("{}-{}", moment.start.count, moment.end.count), moment.what,
+               moment.transaction ? lane_picture(*moment.transaction, lanes) : ""});
+    for (const std::string& detail : moment.details) table.add({"", "  " + detail});
+  }
+  const unsigned multiple = run.setup().cpu.clock_multiple;
+  return fmt::format("What happens{}\n{}",
+                     multiple == 1 ? "" : fmt::format(" (a bus clock is {} CPU cycles)", multiple),
+                     table.text());
+}
 
 }  // namespace bytelane

@@ -7,8 +7,10 @@
 
 #include "sim/report/layout/byte_map.hpp"
 #include "sim/report/layout/side_by_side.hpp"
+#include "sim/report/layout/tables.hpp"
 #include "sim/report/layout/words.hpp"
 #include "sim/report/notes.hpp"
+#include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
 
 namespace bytelane {
@@ -16,32 +18,11 @@ namespace {
 
 constexpr std::uint64_t kLongestRun = 4;
 
-std::string field_table(const Shape& shape, const Bench& bench) {
-  const unsigned lanes = bench.setup->bus.lanes;
-  Table table("<>>><<", "  ");
-  table.add({"", "offset", "size", "align", "field", fmt::format("in an array, modulo {}", lanes)});
-  auto hole = shape.holes.begin();
-  const auto add_holes_before = [&](std::uint64_t bit_offset) {
-    for (; hole != shape.holes.end() && hole->bit_offset < bit_offset; ++hole) {
-      const bool in_bits = (hole->bit_offset | hole->bits) % 8 != 0;
-      const bool is_tail =
-          hole->bit_offset + hole->bits == 8 * shape.record->size && shape.tail_padding != 0;
-      table.add_with_long_end({".", offset_text(hole->bit_offset, in_bits),
-                               size_text(hole->bits, in_bits), "",
-                               (is_tail ? "tail padding: " : "hole: ") + hole->reason});
-    }
-  };
-  for (int number = 0; const ShapeField& field : shape.fields) {
-    add_holes_before(field.bit_offset);
-    const bool in_bits = field.member->bit_width.has_value();
-    table.add(
-        {std::string(1, letter_of(number++)), offset_text(field.bit_offset, in_bits),
-         size_text(field.bits(), in_bits), std::to_string(field.align),
-         declaration_of(*field.member),
-         fmt::to_string(fmt::join(
-             offsets_in_array(bench.base + field.offset(), shape.record->size, lanes), " "))});
-  }
-  add_holes_before(UINT64_MAX);
+std::string text_of(std::string alignment, const std::vector<Cells>& rows) {
+  const std::size_t columns = alignment.size();
+  Table table(std::move(alignment), "  ");
+  for (const Cells& row : rows)
+    row.size() < columns ? table.add_with_long_end(row) : table.add(row);
   return table.text();
 }
 
@@ -90,35 +71,9 @@ std::string byte_maps(const Study& study, const Bench& bench) {
 }
 
 std::string cost_table(const Study& study, const Bench& bench) {
-  const std::vector<CostColumn> columns = cost_columns(study);
-  Table table('<' + std::string(columns.size(), '>'), "  ");
-  const auto add = [&](std::string name, auto cell_of) {
-    std::vector<std::string> row{std::move(name)};
-    for (const CostColumn& column : columns) row.push_back(fmt::to_string(cell_of(column)));
-    table.add(std::move(row));
-  };
-  const auto cycles = [](const WalkTotals& totals) {
-    return totals.stopped          ? "fault"
-           : totals.corrupted != 0 ? "wrong data"
-                                   : std::to_string(totals.cycles);
-  };
-  add("", [](const CostColumn& c) { return c.layout; });
-  add("", [](const CostColumn& c) { return c.reach; });
-  add("bytes", [](const CostColumn& c) { return c.bytes; });
-  add("transactions", [](const CostColumn& c) { return c.cost->total.transactions; });
-  add("traps", [](const CostColumn& c) { return c.cost->total.traps; });
-  add("cycles", [&](const CostColumn& c) { return cycles(c.cost->total); });
-  table.add_line("transactions/traps/cycles of");
-  const std::vector<ShapeField>& fields = study.declared().shape.fields;
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    add("  " + fields[i].member->name, [&](const CostColumn& c) {
-      const WalkTotals& own = c.cost->by_field[i];
-      return own.accesses == 0 ? "-"
-             : !own.sound()    ? cycles(own)
-                               : fmt::format("{}/{}/{}", own.transactions, own.traps, own.cycles);
-    });
-  }
-  return paragraph(walk_heading(study, bench), "  ") + table.text();
+  const std::vector<Cells> rows = cost_rows(study);
+  return paragraph(walk_heading(study, bench), "  ") +
+         text_of('<' + std::string(rows.front().size() - 1, '>'), rows);
 }
 
 std::string advice(const Study& study, const Bench& bench) {
@@ -139,7 +94,9 @@ std::string layout_text(std::span<const Studies> records, const Bench& bench) {
   std::vector<std::string> sections;
   for (const Studies& studies : records) {
     const std::vector<AbiGroup> groups = group_by_layout(studies);
-    if (studies.size() > 1) sections.push_back(side_by_side(studies));
+    if (studies.size() > 1)
+      sections.push_back(paragraph(abi_heading(studies)) +
+                         text_of('<' + std::string(studies.size(), '>'), abi_rows(studies)));
     for (const auto& [study, abis] : groups) {
       const Record& record = study->record();
       sections.insert(
@@ -147,7 +104,7 @@ std::string layout_text(std::span<const Studies> records, const Bench& bench) {
           {paragraph(fmt::format("{} ({}:{}) for {}: {}", title_of(record),
                                  record.file.substr(record.file.rfind('/') + 1), record.line, abis,
                                  summary_of(study->declared().shape))),
-           field_table(study->declared().shape, bench), byte_maps(*study, bench),
+           text_of("<>>><<", field_rows(study->declared().shape, bench)), byte_maps(*study, bench),
            cost_table(*study, bench), advice(*study, bench)});
     }
   }

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "sim/report/layout/words.hpp"
-#include "sim/report/text.hpp"
 
 namespace bytelane {
 namespace {
@@ -42,27 +41,25 @@ std::vector<AbiGroup> group_by_layout(const Studies& studies) {
   return groups;
 }
 
-std::string side_by_side(const Studies& studies) {
-  Table table('<' + std::string(studies.size(), '>'), "  ");
+std::vector<Cells> abi_rows(const Studies& studies) {
+  std::vector<Cells> rows;
   std::vector<std::string> row{""};
   for (const Study& study : studies) row.push_back(fmt::format("{} ", name_of(study.abi)));
-  table.add(row);
+  rows.push_back(row);
 
-  bool any_differs = false;
   const auto add = [&](const std::string& name, auto cell_of) {
     row = {name};
     for (const Study& study : studies) {
       const bool differs =
           cell_of(study.declared().shape) != cell_of(studies.front().declared().shape);
       row.push_back(fmt::format("{}{}", cell_of(study.declared().shape), differs ? '*' : ' '));
-      any_differs = any_differs || differs;
     }
-    table.add(row);
+    rows.push_back(row);
   };
   add("size", [](const Shape& shape) { return shape.record->size; });
   add("alignment", [](const Shape& shape) { return shape.record->align; });
   add("padding", [](const Shape& shape) { return shape.padding; });
-  table.add_line("offset+size of");
+  rows.push_back({"offset+size of"});
   for (auto study = studies.begin(); study != studies.end(); ++study) {
     for (const ShapeField& field : study->declared().shape.fields) {
       const std::string& name = field.member->name;
@@ -72,12 +69,18 @@ std::string side_by_side(const Studies& studies) {
       add("  " + name, [&](const Shape& shape) { return place_of(shape.find(name)); });
     }
   }
-  return paragraph(title_of(studies.front().record()) +
-                   (any_differs
-                        ? fmt::format(" differs between the ABIs; * marks what is not as for {}",
-                                      name_of(studies.front().abi))
-                        : " is the same for these ABIs")) +
-         table.text();
+  return rows;
+}
+
+std::string abi_heading(const Studies& studies) {
+  const auto is_marked = [](const Cells& row) {
+    return std::ranges::any_of(row, [](const std::string& cell) { return cell.ends_with('*'); });
+  };
+  const std::string title = title_of(studies.front().record());
+  if (std::ranges::none_of(abi_rows(studies), is_marked))
+    return title + " is the same for these ABIs";
+  return fmt::format("{} differs between the ABIs; * marks what is not as for {}", title,
+                     name_of(studies.front().abi));
 }
 
 }  // namespace bytelane

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/layout/study.hpp"
+#include "sim/report/layout/tables.hpp"
 
 namespace bytelane {
 
@@ -12,6 +12,7 @@ struct AbiGroup {
 std::vector<AbiGroup> group_by_layout(const Studies& studies);
 
 /// A column for each ABI, with a * on what differs from the first.
-std::string side_by_side(const Studies& studies);
+std::vector<Cells> abi_rows(const Studies& studies);
+std::string abi_heading(const Studies& studies);
 
 }  // namespace bytelane

@@ -1,24 +1,35 @@
-#include "bytelane/memory/tlm_memory.hpp"
+#include "bytelane/memory/tlm_target.hpp"
 
 #include <cmath>
+#include <stdexcept>
+#include "bytelane/memory/impossibility.hpp"
 
 namespace bytelane {
 
 using sc_core::sc_time;
 using sc_core::sc_time_stamp;
 
-TlmMemory::TlmMemory(const sc_core::sc_module_name& name, const MemoryConfig& memory,
+namespace {
+
+const MemoryConfig& checked(const MemoryConfig& memory, unsigned lanes) {
+  if (const auto found = find_impossibility(memory, lanes))
+    throw std::invalid_argument(std::string(found->keys.front()) + ": " + found->why);
+  return memory;
+}
+
+}  // namespace
+
+TlmTarget::TlmTarget(const sc_core::sc_module_name& name, const MemoryConfig& memory,
                      unsigned lanes)
     : sc_module(name),
-      config_(memory),
+      config_(checked(memory, lanes)),
       capacity_(memory.dram.lane_bytes() * lanes),
       period_(memory.clock_ns * 1e-9 / sc_core::sc_get_time_resolution().to_seconds()),
       store_(capacity_),
       core_(memory.dram, lanes),
       port_(core_, store_, capacity_) {
-  socket.bind(*static_cast<tlm::tlm_fw_transport_if<>*>(this));
   port_.listen(*this);
-  SC_HAS_PROCESS(TlmMemory);
+  SC_HAS_PROCESS(TlmTarget);
   SC_METHOD(run_controller);
   sensitive << command_due_;
   dont_initialize();
@@ -27,7 +38,7 @@ TlmMemory::TlmMemory(const sc_core::sc_module_name& name, const MemoryConfig& me
   dont_initialize();
 }
 
-Energy TlmMemory::energy() {
+Energy TlmTarget::energy() {
   const BusCycle now = edge_at_or_before(sc_time_stamp());
   core_.advance_to(now);
   Energy energy;
@@ -35,7 +46,7 @@ Energy TlmMemory::energy() {
   return energy;
 }
 
-bool TlmMemory::accept(Payload& payload) const {
+bool TlmTarget::accept(Payload& payload) const {
   const unsigned size = payload.get_data_length();
   const unsigned width = payload.get_streaming_width();
   tlm::tlm_response_status status = tlm::TLM_OK_RESPONSE;
@@ -51,7 +62,7 @@ bool TlmMemory::accept(Payload& payload) const {
   return status == tlm::TLM_OK_RESPONSE && payload.get_command() != tlm::TLM_IGNORE_COMMAND;
 }
 
-void TlmMemory::submit(Payload& payload, const sc_time& delay) {
+void TlmTarget::submit(Payload& payload, const sc_time& delay) {
   const sc_time time = sc_time_stamp() + delay;
   const BusCycle edge = edge_at_or_before(time);
   const std::uint8_t* const enables = payload.get_byte_enable_ptr();
@@ -64,7 +75,7 @@ void TlmMemory::submit(Payload& payload, const sc_time& delay) {
                time_of(edge) == time ? edge : edge + BusCycle{1});
 }
 
-void TlmMemory::b_transport(Payload& payload, sc_time& delay) {
+void TlmTarget::b_transport(Payload& payload, sc_time& delay) {
   if (!accept(payload)) return;
   blocking_ = &payload;
   submit(payload, delay);
@@ -72,47 +83,51 @@ void TlmMemory::b_transport(Payload& payload, sc_time& delay) {
   delay = time_until(blocking_done_);
 }
 
-tlm::tlm_sync_enum TlmMemory::nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
+tlm::tlm_sync_enum TlmTarget::nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
                                               sc_time& delay) {
   if (phase == tlm::END_RESP) {
     end_response(delay);
     return tlm::TLM_COMPLETED;
   }
   if (phase != tlm::BEGIN_REQ) return tlm::TLM_ACCEPTED;  // An ignorable phase.
-  if (!accept(payload)) return tlm::TLM_COMPLETED;
   if (payload.has_mm()) payload.acquire();
+  phase = tlm::END_REQ;
+  if (!accept(payload)) {
+    responses_.notify(payload, delay);  // It too must wait for the response before it to end.
+    return tlm::TLM_UPDATED;
+  }
   // No other request may come before END_REQ, so the controller can run ahead until it has room.
   submit(payload, delay);
-  phase = tlm::END_REQ;
   delay = time_until(port_.last_taken());
   command_due_.notify(delay);
   return tlm::TLM_UPDATED;
 }
 
-void TlmMemory::finished(const Request& request, BusCycle /*arrival*/, BusCycle done) {
+void TlmTarget::finished(const Request& request, BusCycle /*arrival*/, BusCycle done) {
   auto& payload = *static_cast<Payload*>(request.context);
   if (&payload != blocking_) return responses_.notify(payload, time_until(done));
   blocking_ = nullptr;
   blocking_done_ = done;
 }
 
-void TlmMemory::run_controller() {
+void TlmTarget::run_controller() {
   core_.advance_to(edge_at_or_before(sc_time_stamp()));
   if (!core_.is_empty()) command_due_.notify(time_until(core_.next().cycle));
 }
 
 /// One at a time, as the protocol demands.
-void TlmMemory::send_responses() {
+void TlmTarget::send_responses() {
   if (sc_time_stamp() < may_respond_at_)
     return may_respond_.notify(may_respond_at_ - sc_time_stamp());
   if (responding_ != nullptr || (responding_ = responses_.get_next_transaction()) == nullptr)
     return;
   tlm::tlm_phase phase = tlm::BEGIN_RESP;
   sc_time delay;
-  if (socket->nb_transport_bw(*responding_, phase, delay) != tlm::TLM_ACCEPTED) end_response(delay);
+  if (initiator().nb_transport_bw(*responding_, phase, delay) != tlm::TLM_ACCEPTED)
+    end_response(delay);
 }
 
-void TlmMemory::end_response(const sc_time& delay) {
+void TlmTarget::end_response(const sc_time& delay) {
   if (Payload* const payload = std::exchange(responding_, nullptr);
       payload != nullptr && payload->has_mm())
     payload->release();
@@ -120,7 +135,7 @@ void TlmMemory::end_response(const sc_time& delay) {
   may_respond_.notify(delay);
 }
 
-unsigned TlmMemory::transport_dbg(Payload& payload) {
+unsigned TlmTarget::transport_dbg(Payload& payload) {
   const std::uint64_t address = payload.get_address();
   if (address >= capacity_ || payload.get_command() == tlm::TLM_IGNORE_COMMAND) return 0;
   const auto size = static_cast<unsigned>(
@@ -136,23 +151,23 @@ unsigned TlmMemory::transport_dbg(Payload& payload) {
   return size;
 }
 
-bool TlmMemory::get_direct_mem_ptr(Payload& /*payload*/, tlm::tlm_dmi& dmi) {
+bool TlmTarget::get_direct_mem_ptr(Payload& /*payload*/, tlm::tlm_dmi& dmi) {
   dmi.allow_read_write();  // With false, this says what is refused.
   dmi.set_start_address(0);
   dmi.set_end_address(capacity_ - 1);
   return false;
 }
 
-sc_time TlmMemory::time_of(BusCycle edge) const {
+sc_time TlmTarget::time_of(BusCycle edge) const {
   return sc_time::from_value(std::llround(static_cast<double>(edge.count) * period_));
 }
 
-BusCycle TlmMemory::edge_at_or_before(const sc_time& time) const {
+BusCycle TlmTarget::edge_at_or_before(const sc_time& time) const {
   const BusCycle nearest{std::llround(time.to_double() / period_)};
   return time_of(nearest) <= time ? nearest : nearest - BusCycle{1};
 }
 
-sc_time TlmMemory::time_until(BusCycle edge) const {
+sc_time TlmTarget::time_until(BusCycle edge) const {
   return std::max(time_of(edge), sc_time_stamp()) - sc_time_stamp();
 }
 

@@ -1,0 +1,106 @@
+#include "sim/cli/one_access.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "sim/platform/processes.hpp"
+#include "sim/support/interrupt.hpp"
+
+namespace bytelane {
+namespace {
+
+constexpr Bytes8 kSampleValue = 0xA1B2C3D4E5F60718;
+constexpr std::size_t kMostPanels = 6;
+
+/// Zeros would show nothing, so the memory and a store with no value get sample data.
+void play_with_samples(TraceAccess record, TraceSink& sink) {
+  const Access& access = record.access;
+  if (access.direction == Direction::store && access.size <= kMaxValueBytes && !record.value) {
+    record.value = kSampleValue >> (64 - 8 * access.size);
+  }
+  const Address first = round_down(access.address, kPageBytes);
+  std::vector<std::uint8_t> bytes(kPageBytes *
+                                  blocks_touched(access.address, access.size, kPageBytes));
+  for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = sample_byte(first + i);
+  sink.init(first, bytes);
+  std::ranges::reverse(bytes);
+  if (access.size > kMaxValueBytes) record.wide_value = std::span(bytes).first(access.size);
+  record.line = 0;
+  sink.access(record);
+}
+
+std::optional<Incident> chosen_access(const RunResult& result) {
+  if (result.fault) return result.fault;
+  if (!result.hot_spots.empty()) return result.hot_spots.front().first;
+  return result.first_trap ? result.first_trap : result.first_misaligned;
+}
+
+Reconstruction replay_of(const Incident& incident) {
+  const Access& access = incident.access;
+  Reconstruction replay{{.access = access, .has_class = true}, ""};
+  const Reason reason = incident.verdict.reason;
+  if (reason == Reason::device || reason == Reason::zero_line_uncached) {
+    replay.region = {access.address, access.address + (access.size - 1),
+                     reason == Reason::device ? RegionKind::device : RegionKind::uncached};
+  }
+  return replay;
+}
+
+}  // namespace
+
+Explanation watch_access(Run& run, const Reconstruction& access, const Recordings& recordings,
+                         Waveform* waveform) {
+  run.spec.program.reset();
+  run.spec.workload = [access](TraceSink& sink) {
+    if (access.region) sink.region(*access.region);
+    play_with_samples(access.record, sink);
+  };
+  Explanation seen;
+  seen.preface = access.remarks;
+  AccessRecorder recorder(run.setup().cpu.byte_order,
+                          [&](const AccessRecord& record) { seen.record = record; });
+  run.result = simulate_and_record(run.spec, recordings,
+                                   {.cpu = {&recorder}, .commands = {&seen}, .waveform = waveform});
+  return seen;
+}
+
+AccessPanel access_panel(Run run, const Reconstruction& access) {
+  Setup setup = run.setup();
+  setup.memory.dram.power_up = false;  // The diagram starts at cycle 0.
+  run.spec.setup = std::make_shared<const Setup>(std::move(setup));
+  const RunResult drawn = run_in_processes(1, [&](std::size_t) {
+                            SignalRecorder signals;
+                            const Explanation seen = watch_access(run, access, {}, &signals);
+                            AccessPanel panel = draw_access(run, seen, signals);
+                            run.result.output = {std::move(panel.html), std::move(panel.picture)};
+                            return run.result;
+                          }).front();
+  if (drawn.status == Status::error) fail("{}", drawn.error);
+  return {run.spec, access.record.access, run.axes.name(run), drawn.output.out, drawn.output.err};
+}
+
+std::vector<AccessPanel> access_panels(std::span<const Run> runs) {
+  std::vector<AccessPanel> panels;
+  std::set<std::tuple<Action, SplitOrder, unsigned>> shown;
+  for (const Run& run : runs) {
+    const std::optional<Incident> incident = chosen_access(run.result);
+    // A policy by its own name says more than `native`.
+    const auto does_the_same = [&](const Run& other) {
+      return other.spec.setup == run.spec.setup &&
+             action_of(other.spec.policy) == incident->verdict.action;
+    };
+    if (!incident || panels.size() == kMostPanels || was_interrupted()) continue;
+    if (run.spec.policy == Policy::native && std::ranges::any_of(runs, does_the_same)) continue;
+    if (!shown
+             .emplace(incident->verdict.action, run.setup().cpu.rules[incident->access.kind].order,
+                      run.setup().bus.lanes)
+             .second)
+      continue;
+    Run alone = run;
+    alone.spec.setup = std::make_shared<const Setup>(without_cache(run.setup()));
+    panels.push_back(access_panel(alone, replay_of(*incident)));
+  }
+  return panels;
+}
+
+}  // namespace bytelane

@@ -1,0 +1,89 @@
+#include "sim/report/html/access_panel.hpp"
+
+#include <fmt/ranges.h>
+
+#include "sim/report/diagnosis.hpp"
+#include "sim/report/explain/drawings.hpp"
+#include "sim/report/html/lanes_picture.hpp"
+#include "sim/report/html/page.hpp"
+#include "sim/report/html/timing_diagram.hpp"
+#include "sim/report/text.hpp"
+
+namespace bytelane {
+namespace {
+
+/// So that six panels of the widest access leave room in a page.
+constexpr std::size_t kLargestStepper = 140'000;
+
+std::string caption_of(const Moment& moment) {
+  return fmt::format("Cycles {} to {}: {}.{}{}{}", moment.start.count, moment.end.count,
+                     moment.what, moment.details.empty() ? "" : " (",
+                     fmt::join(moment.details, "; "), moment.details.empty() ? "" : ")");
+}
+
+std::string summary_of(const Run& run) {
+  const RunResult& result = run.result;
+  if (result.fault)
+    return "The access never finishes: the run stops, with memory and registers untouched.";
+  const std::string text =
+      fmt::format("In all, {} and {}", counted(result.ledger.transactions, "transaction"),
+                  counted(result.ledger.now().count, "cycle"));
+  if (result.first_corrupted)
+    return text + ", but the data is wrong: the access " +
+           wrong_data_effect(*result.first_corrupted) + '.';
+  if (result.counters.misaligned == 0) return text + '.';
+  return text + fmt::format(", against {} and {} if it were aligned.", result.baseline.transactions,
+                            result.baseline.now().count);
+}
+
+}  // namespace
+
+AccessPanel draw_access(const Run& run, const Explanation& seen, const SignalRecorder& signals) {
+  const AccessRecord& record = seen.record;
+  const std::vector<Moment> moments = moments_of(run, seen);
+  std::string steps;
+  const auto add_step = [&](std::size_t number, const std::string& caption, const Svg& picture,
+                            bool is_last = false) {
+    steps += fmt::format(R"(<div class="step{}" data-step="{}">{}{}</div>)", is_last ? " last" : "",
+                         number, paragraph_html(caption), figure_html(picture.markup(caption)));
+  };
+  add_step(0, introduction(run, seen) + " The wanted bytes have a heavy outline.",
+           lanes_picture(run.setup(), record, {}, false));
+  std::size_t shown = 0;
+  for (; shown < moments.size() && steps.size() < kLargestStepper; ++shown) {
+    add_step(shown + 1, caption_of(moments[shown]),
+             lanes_picture(run.setup(), record, std::span(moments).first(shown + 1), false));
+  }
+  const Svg whole = lanes_picture(run.setup(), record, moments, true);
+  add_step(shown + 1, summary_of(run), whole, true);
+
+  const std::string title =
+      fmt::format("A {} on {}", describe(record.access), run.setup().machine_name);
+  Svg picture;
+  picture.text({0, 10}, title, {TextStyle::start, 18, false, true});
+  picture.text({0, 34}, summary_of(run));
+  picture.width = TextStyle{}.width_of(summary_of(run));
+  picture.place(whole, {16, 58});
+  std::string diagram_html;
+  if (!moments.empty()) {
+    const Svg diagram = timing_diagram(run.setup(), signals, std::span(moments));
+    picture.place(diagram, {0, picture.height + 20});
+    diagram_html = figure_html(diagram.markup("Timing diagram of the access"),
+                               "The recorded signals, in hexadecimal. Each is sampled at the clock "
+                               "edge that ends its value.",
+                               true);
+  }
+  const std::string registers = is_interrupt(record.verdict.action)
+                                    ? fault_register_table(run.setup().cpu, record.access)
+                                    : "";
+  return {{},
+          {},
+          "",
+          fmt::format(R"(<div class="stepper"><div aria-live="polite">{}</div>{}</div>{}{})", steps,
+                      diagram_html, preformatted_html(shift_drawing(run.setup(), record)),
+                      preformatted_html(
+                          registers.empty() ? "" : "What the interrupt reports\n" + registers)),
+          picture.markup(title + ". " + summary_of(run))};
+}
+
+}  // namespace bytelane

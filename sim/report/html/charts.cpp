@@ -1,0 +1,190 @@
+#include "sim/report/html/charts.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/platform/bare_board.hpp"
+#include "sim/report/dram_figures.hpp"
+#include "sim/report/html/svg.hpp"
+#include "sim/report/text.hpp"
+
+namespace bytelane {
+namespace {
+
+constexpr double kWidth = 680;
+constexpr std::size_t kMostBars = 40;
+constexpr EnumArray<Cost, std::string_view> kCostFills{kGrey, kBlue, kGreen, kRed, kOrange};
+constexpr TextStyle kRight{TextStyle::end};
+constexpr TextStyle kSmall{TextStyle::middle, 12};
+
+double share(auto part, auto whole) {
+  return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+std::string value_of(const Comparison& comparison, const Comparison::Row& row) {
+  if (!row.flaw.empty()) return row.flaw;
+  if (comparison.of_requests)
+    return fmt::format("{} clocks, {:.2f} GB/s", row.totals.memory.last_data.count,
+                       bandwidth_gb_s(*row.run).value_or(0));
+  const std::optional<double> ratio = comparison.walks_differ() ? std::nullopt : row.totals.ratio();
+  return counted(row.totals.ledger.now().count, "cycle") +
+         (ratio ? fmt::format(", {:.2f}x", *ratio) : "");
+}
+
+/// Columns of two stacked counts, each over its label.
+struct Stack {
+  std::string label;
+  std::uint64_t lower = 0;
+  std::uint64_t upper = 0;
+};
+
+Svg columns(std::span<const Stack> stacks, std::string_view axis, std::string_view lower,
+            std::string_view upper) {
+  constexpr double kTop = 44;
+  constexpr double kFloor = 200;
+  std::uint64_t most = 0;
+  std::size_t longest_label = 0;
+  for (const Stack& stack : stacks) {
+    most = std::max(most, stack.lower + stack.upper);
+    longest_label = std::max(longest_label, stack.label.size());
+  }
+  Svg svg;
+  svg.legend({0, 8}, kWidth, {{kBlue, lower}, {kOrange, upper}});
+  const double pitch = std::min(90.0, kWidth / static_cast<double>(stacks.size()));
+  const auto label_every =
+      static_cast<std::size_t>(std::ceil((static_cast<double>(longest_label) * 7.4 + 2) / pitch));
+  for (std::size_t i = 0; i < stacks.size(); ++i) {
+    const double x = pitch * static_cast<double>(i);
+    const auto height_of = [&](std::uint64_t count) {
+      return count == 0 ? 0 : std::max(1.0, (kFloor - kTop) * share(count, most));
+    };
+    const double low = height_of(stacks[i].lower);
+    const double high = height_of(stacks[i].upper);
+    svg.rect({x + 1, kFloor - low, pitch - 2, low}, kBlue);
+    svg.rect({x + 1, kFloor - low - high, pitch - 2, high}, kOrange);
+    const std::uint64_t total = stacks[i].lower + stacks[i].upper;
+    const TextStyle tiny{TextStyle::middle, 10};
+    if (total != 0 && tiny.width_of(std::to_string(most)) <= pitch + 2)
+      svg.text({x + pitch / 2, kFloor - low - high - 9}, std::to_string(total), tiny);
+    if (i % label_every == 0) svg.text({x + pitch / 2, kFloor + 12}, stacks[i].label, kSmall);
+  }
+  svg.width = std::max(360.0, pitch * static_cast<double>(stacks.size()));
+  svg.line({0, kFloor}, {svg.width, kFloor}, 1, 0.6);
+  svg.text({svg.width / 2, kFloor + 34}, axis, {TextStyle::middle});
+  svg.height = kFloor + 44;
+  return svg;
+}
+
+}  // namespace
+
+std::string cycles_svg(const Comparison& comparison, std::string_view title) {
+  const std::span rows =
+      std::span(comparison.rows).first(std::min(comparison.rows.size(), kMostBars));
+  const auto label_of = [](const Comparison::Row& row) {
+    return std::string(prefix_of(fmt::to_string(fmt::join(row.labels, ", ")), 60));
+  };
+  double left = 0;
+  double right = 0;
+  for (const Comparison::Row& row : rows) {
+    left = std::max(left, 10 + kRight.width_of(label_of(row)));
+    right = std::max(right, 10 + kRight.width_of(value_of(comparison, row)));
+  }
+  Svg svg;
+  svg.width = std::max(kWidth, left + 300 + right);
+  const TextStyle bold{.size = 16, .is_bold = true};
+  svg.text({0, 10}, title, bold);
+  svg.width = std::max(svg.width, bold.width_of(prefix_of(title, 120)) * 0.92);
+  double y = title.empty() ? 0 : 32;
+  if (!comparison.of_requests)
+    y = 8 + svg.legend({0, y + 8}, svg.width,
+                       {{kGrey, "base cost"},
+                        {kBlue, "extra transactions"},
+                        {kGreen, "shifting"},
+                        {kRed, "trap handler"},
+                        {kOrange, "memory waits"}});
+  const double top = y;
+  std::vector<std::string> spoken;
+  for (const Comparison::Row& row : rows) {
+    svg.text({left - 10, y + 12}, label_of(row), kRight);
+    double x = left;
+    for (const Cost cost : all_of<Cost>()) {
+      const double width =
+          (svg.width - left - right) * row.length *
+          share(row.totals.ledger.costs()[cost].count, row.totals.ledger.now().count);
+      if (width > 0) svg.rect({x, y, width, 24}, comparison.of_requests ? kBlue : kCostFills[cost]);
+      x += width;
+    }
+    svg.text({x + 8, y + 12}, value_of(comparison, row));
+    spoken.push_back(label_of(row) + ": " + value_of(comparison, row));
+    y += 32;
+  }
+  svg.line({left, top - 4}, {left, y - 4}, 1, 0.6);
+  svg.height = y;
+  return svg.markup(fmt::to_string(fmt::join(spoken, "; ")));
+}
+
+std::string cost_grid_svg(const RunSpec& spec, Direction direction) {
+  constexpr Box kFirst{70, 44, 54, 40};
+  constexpr unsigned kOffsets = 8;
+  const Setup setup = without_cache(*spec.setup);
+  Svg svg;
+  svg.text({kFirst.x + kFirst.width * kOffsets / 2, 8}, "offset", {TextStyle::middle});
+  Box box = kFirst;
+  for (unsigned size = 1; size <= kMaxValueBytes; size *= 2, box.y += box.height) {
+    svg.text({kFirst.x - 8, box.middle().y}, counted(size, "byte"), kRight);
+    std::int64_t aligned = 0;
+    for (unsigned offset = 0; offset < kOffsets; ++offset) {
+      box.x = kFirst.x + offset * box.width;
+      if (size == 1)
+        svg.text({box.middle().x, kFirst.y - 12}, std::to_string(offset), {TextStyle::middle});
+      BareBoard board(setup, spec.policy);
+      AccessBytes bytes{};
+      const Action action =
+          board.unit.execute({direction, setup.cpu.class_for(size), size, offset}, bytes)
+              .verdict.action;
+      const std::int64_t cycles = board.unit.now().count;
+      if (offset == 0) aligned = cycles;
+      const bool fails = action == Action::fault || action == Action::rotate;
+      const std::string_view fill = fails                    ? kPurple
+                                    : action == Action::trap ? kRed
+                                    : cycles > aligned       ? kOrange
+                                                             : "";
+      svg.cell({box.x + 1, box.y + 1, box.width - 2, box.height - 2},
+               !fails                    ? std::to_string(cycles)
+               : action == Action::fault ? "fault"
+                                         : "wrong",
+               fill, 15);
+    }
+  }
+  svg.width = box.x + box.width;
+  svg.height = svg.legend({kFirst.x, box.y + 18}, svg.width,
+                          {{kOrange, "costs more"}, {kRed, "traps"}, {kPurple, "fails"}});
+  return svg.markup(fmt::format("CPU cycles of one {} by size and offset", name_of(direction)));
+}
+
+std::string latency_svg(const DramProfile& profile) {
+  std::vector<Stack> stacks;
+  for (const LatencyBin& bin : latency_bins(profile))
+    stacks.push_back(
+        {std::to_string(bin.first), bin.counts[Direction::load], bin.counts[Direction::store]});
+  return columns(stacks, "latency in DRAM clocks, from", "reads", "writes")
+      .markup("Histogram of latency");
+}
+
+std::string banks_svg(const Run& run) {
+  const DramConfig& dram = run.setup().memory.dram;
+  std::vector<Stack> stacks;
+  for (const BankUse& use : run.result.profile.banks) {
+    const std::size_t bank = stacks.size();
+    stacks.push_back({dram.ranks == 1 ? std::to_string(bank)
+                                      : fmt::format("{}.{}", bank / dram.banks, bank % dram.banks),
+                      knows_bursts_by_bank(run) ? use.bursts - use.activates : 0, use.activates});
+  }
+  return columns(stacks, dram.ranks == 1 ? "bank" : "rank.bank",
+                 knows_bursts_by_bank(run) ? "row hits" : "row hits (not counted)", "rows opened")
+      .markup("Bursts in each bank");
+}
+
+}  // namespace bytelane

@@ -1,0 +1,169 @@
+#include "sim/report/html/layout_page.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/report/html/run_parts.hpp"
+#include "sim/report/html/svg.hpp"
+#include "sim/report/layout/byte_map.hpp"
+#include "sim/report/layout/side_by_side.hpp"
+#include "sim/report/layout/tables.hpp"
+#include "sim/report/layout/words.hpp"
+#include "sim/report/text.hpp"
+
+namespace bytelane {
+namespace {
+
+constexpr std::size_t kMostMapRows = 48;
+constexpr std::size_t kMostErrors = 20;
+/// No further record begins once the page is this large.
+constexpr std::size_t kFullPage = 1'000'000;
+constexpr double kRowHeight = 30;
+constexpr double kMapLeft = 44;
+
+void draw_word(Svg& svg, const MapRow& row, const Shape& declared, double y, double byte_width) {
+  for (auto first = row.owners.begin(); first != row.owners.end();) {
+    const auto end =
+        std::find_if(first, row.owners.end(), [&](int owner) { return owner != *first; });
+    const Box box{kMapLeft + byte_width * static_cast<double>(first - row.owners.begin()), y,
+                  byte_width * static_cast<double>(end - first) - 2, kRowHeight - 2};
+    const auto room =
+        static_cast<std::size_t>((box.width - 2) / TextStyle{.size = 13}.width_of("m"));
+    if (*first >= 0)
+      svg.cell(box, prefix_of(declared.fields[*first].member->name, room),
+               kFills[*first % kFills.size()], 13);
+    if (*first == MapRow::kShared) svg.cell(box, room >= 6 ? "shared" : "+", kGrey, 13);
+    if (*first == MapRow::kPadding) svg.cell(box, room >= 7 ? "padding" : "pad", "", 12);
+    first = end;
+  }
+}
+
+Svg map_picture(std::string_view title, const Shape& shape, const Shape& declared, Address base,
+                unsigned lanes) {
+  const double byte_width = lanes <= 4 ? 44 : 30;
+  const double right = kMapLeft + byte_width * lanes;
+  Svg svg;
+  const std::string heading = fmt::format("{}: {}", title, counted(shape.record->size, "byte"));
+  const TextStyle bold{.is_bold = true};
+  svg.text({kMapLeft, 8}, heading, bold);
+  double y = 24;
+  std::size_t rows_left = kMostMapRows;
+  for (const MapRow& row : byte_map(shape, declared, base, lanes)) {
+    const std::uint64_t drawn = row.words > 3 ? 1 : row.words;
+    if (rows_left < drawn) {
+      svg.text({kMapLeft, y + 10}, "and so on");
+      y += kRowHeight;
+      break;
+    }
+    rows_left -= drawn;
+    for (std::uint64_t i = 0; i < drawn; ++i, y += kRowHeight) {
+      svg.text({kMapLeft - 6, y + kRowHeight / 2},
+               std::to_string(row.address + i * lanes - round_down(base, 1024)),
+               {TextStyle::end, 12});
+      draw_word(svg, row, declared, y, byte_width);
+      svg.text({right + 3, y + kRowHeight / 2},
+               !row.crossing.empty() ? "crosses"
+               : drawn < row.words   ? fmt::format("× {}", row.words)
+                                     : "",
+               {.size = 12});
+    }
+  }
+  svg.width = std::max(right + 52, kMapLeft + bold.width_of(heading));
+  svg.height = y;
+  return svg;
+}
+
+std::string maps_svg(const Study& study, const Bench& bench) {
+  Svg all;
+  for (const Arrangement arrangement : all_of<Arrangement>()) {
+    if (const std::optional<Arranged>& arranged = study.arranged[arrangement]) {
+      all.place(map_picture(label_of(arrangement), arranged->shape, study.declared().shape,
+                            bench.base, bench.setup->bus.lanes),
+                {all.width, 0});
+    }
+  }
+  return all.markup("The bytes of " + title_of(study.record()) + " in each layout");
+}
+
+std::string study_html(const Study& study, const std::string& abis, const Bench& bench) {
+  constexpr std::size_t kMostRows = 100;
+  std::string html = fmt::format("<h3>For {}: {}</h3>", escaped(abis),
+                                 escaped(summary_of(study.declared().shape)));
+  html += figure_html(maps_svg(study, bench), "Each row is one bus word.", true);
+  for (const std::string& sentence : advice_on(study, bench)) html += paragraph_html(sentence);
+  std::vector<Cells> fields = field_rows(study.declared().shape, bench);
+  for (Cells& row : fields) row.erase(row.begin());
+  const std::vector<Cells> costs = cost_rows(study);
+  return html + preformatted_html(study.record().reordered_source) +
+         table_html(">>>c<", fields, kMostRows) + paragraph_html(walk_heading(study, bench) + '.') +
+         table_html('<' + std::string(costs.front().size() - 1, '>'), costs, kMostRows);
+}
+
+std::string verdict_on(std::span<const Studies> records, const Bench& bench) {
+  const Study& worst = std::ranges::max_element(records, {}, [](const Studies& studies) {
+                         return studies.front().declared().shape.padding;
+                       })->front();
+  const std::vector<std::string> advice = advice_on(worst, bench);
+  return fmt::format("{}{} has {}. {}",
+                     records.size() == 1
+                         ? ""
+                         : fmt::format("Of {} records, none has more padding: ", records.size()),
+                     title_of(worst.record()), summary_of(worst.declared().shape),
+                     advice.empty() || advice.front().ends_with(':') ? "" : advice.front());
+}
+
+}  // namespace
+
+std::string byte_map_html(const std::string& title, const Shape& shape, Address base,
+                          unsigned lanes) {
+  return figure_html(
+      map_picture(prefix_of(title, 60), shape, shape, base, lanes).markup("The bytes of " + title),
+      "Each row is one bus word.");
+}
+
+Page layout_page(std::span<const Studies> records, const Bench& bench, const std::string& file,
+                 std::span<const std::string> errors) {
+  const Run machine{.scenario = nullptr, .spec = {bench.setup}};
+  Page page{"The structs of " + file, verdict_on(records, bench), "",
+            maps_svg(records.front().front(), bench), settings_rows({&machine, 1})};
+  std::string complaints;
+  for (const std::string& error : errors.first(std::min(errors.size(), kMostErrors)))
+    complaints += paragraph_html(error);
+  page.add_section("Not shown", complaints);
+
+  std::vector<Cells> overview{{"record", "ABI", "bytes", "padding", "packed", "reordered"}};
+  for (const Studies& studies : records) {
+    const Study& study = studies.front();
+    const auto size_if = [&](Arrangement way) {
+      return study.arranged[way] ? std::to_string(study.arranged[way]->shape.record->size) : "-";
+    };
+    overview.push_back({title_of(study.record()), std::string(name_of(study.abi)),
+                        size_if(Arrangement::declared),
+                        std::to_string(study.declared().shape.padding),
+                        size_if(Arrangement::packed), size_if(Arrangement::reordered)});
+  }
+  if (records.size() > 1) page.add_section("Overview", table_html("c<>>>>", overview));
+
+  std::size_t shown = 0;
+  for (; shown < records.size() && page.body_html.size() < kFullPage; ++shown) {
+    const Studies& studies = records[shown];
+    std::string html;
+    if (studies.size() > 1)
+      html = paragraph_html(abi_heading(studies) + '.') +
+             table_html('<' + std::string(studies.size(), '>'), abi_rows(studies), 100);
+    for (const auto& [study, abis] : group_by_layout(studies)) {
+      if (page.body_html.size() + html.size() < kFullPage) html += study_html(*study, abis, bench);
+    }
+    page.add_section(title_of(studies.front().record()), html);
+  }
+  std::string notes = paragraph_html(
+      shown == records.size()
+          ? ""
+          : fmt::format("{} more are left out; pick one with --struct.", records.size() - shown));
+  for (const std::string& note : layout_notes(records, bench)) notes += paragraph_html(note, true);
+  page.add_section("Notes", notes);
+  return page;
+}
+
+}  // namespace bytelane

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "sim/report/html/access_panel.hpp"
+#include "sim/report/html/page.hpp"
+
+namespace bytelane {
+
+Page run_page(const Run& run, std::span<const AccessPanel> panels);
+Page comparison_page(std::span<const Run> runs, std::span<const AccessPanel> panels);
+Page explanation_page(const Run& run, const Explanation& seen, const AccessPanel& panel);
+
+}  // namespace bytelane

@@ -1,0 +1,104 @@
+#include "sim/report/html/run_parts.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "sim/config/keys.hpp"
+#include "sim/report/dram_text.hpp"
+#include "sim/report/figures.hpp"
+#include "sim/report/hot_spot_text.hpp"
+#include "sim/report/html/charts.hpp"
+#include "sim/report/program_text.hpp"
+#include "sim/support/text_file.hpp"
+
+namespace bytelane {
+namespace {
+
+constexpr std::size_t kMostHotSpots = 20;
+constexpr std::size_t kMostColumns = 7;
+
+/// Empty if the file is not at hand.
+std::string source_line(const Site& site) {
+  if (std::error_code ignored;
+      site.line <= 0 || !std::filesystem::is_regular_file(site.file, ignored))
+    return "";
+  try {
+    const std::vector<std::string> lines = split(read_text(site.file, site.file), '\n');
+    return site.line <= std::ssize(lines) ? lines[site.line - 1] : "";
+  } catch (const UserError&) {
+    return "";
+  }
+}
+
+}  // namespace
+
+std::string hot_spots_html(std::span<const Run* const> runs) {
+  if (runs.empty() || runs.front()->result.hot_spots.empty()) return "";
+  runs = runs.first(std::min(runs.size(), kMostColumns));
+  const Run& first = *runs.front();
+  std::vector<Cells> rows{{"pc", "where", "code", "misaligned", "offsets"}};
+  for (const Run* run : runs)
+    rows.front().push_back(runs.size() == 1 ? "extra cycles" : run->axes.name(*run));
+  for (const HotSpot& spot : first.result.hot_spots) {
+    Cells& row = rows.emplace_back();
+    if (rows.size() > 1 + kMostHotSpots) continue;
+    const Site site = site_of(first, spot.pc);
+    const std::string line = source_line(site);
+    row = {fmt::format("{:#x}", spot.pc), describe(site),
+           line.empty() ? disassembly(first, spot.first.access.instruction) : line,
+           std::to_string(spot.misaligned), fmt::to_string(fmt::join(spot.offset_list(), ", "))};
+    for (const Run* run : runs) row.push_back(extra_cycles_at(spot.pc, *run));
+  }
+  std::string columns = "c<c><" + std::string(runs.size(), '>');
+  for (const std::size_t column : {2, 1}) {
+    const auto has_text = [&](const Cells& row) { return !row.empty() && !row[column].empty(); };
+    if (std::any_of(rows.begin() + 1, rows.end(), has_text)) continue;
+    columns.erase(column, 1);
+    for (Cells& row : rows) {
+      if (!row.empty()) row.erase(row.begin() + static_cast<std::ptrdiff_t>(column));
+    }
+  }
+  const std::string whose =
+      runs.size() == 1 && (first.axes.input || first.axes.machine || !first.varied.empty())
+          ? ", for " + first.axes.name(first)
+          : "";
+  return paragraph_html("The costliest PCs, in cycles beyond the aligned baseline" + whose + '.') +
+         table_html(columns, rows, kMostHotSpots);
+}
+
+std::string dram_html(const Run& run) {
+  if (!run.result.energy || run.result.memory.reads + run.result.memory.writes == 0) return "";
+  std::vector<Cells> rows = dram_rows(run);
+  rows.insert(rows.begin(), {"what", "amount", ""});
+  return table_html("<><", rows) + table_html("<>>>>>", latency_rows(run.result.profile)) +
+         figure_html(latency_svg(run.result.profile),
+                     "From entering the controller's queue to the last data.", true) +
+         figure_html(banks_svg(run), "", true);
+}
+
+std::string figures_html(const Run& run) {
+  std::vector<Cells> rows{{"key", "value"}};
+  for (const Figure& figure : figures_of(run)) {
+    if (!figure.text().empty()) rows.push_back({figure.name, figure.text()});
+  }
+  return details_html("All figures, by their keys in JSON", table_html("c>", rows));
+}
+
+std::vector<Cells> settings_rows(std::span<const Run> runs) {
+  std::vector<Cells> rows{{"key", "value", "meaning"}};
+  for (const Setting& setting : runs.front().setup().settings) {
+    const auto agrees = [&](const Run& run) {
+      const Setting* const own = run.setup().settings.find(setting.key);
+      return own != nullptr && own->items == setting.items &&
+             run.varied.find(setting.key) == nullptr;
+    };
+    if (!std::ranges::all_of(runs, agrees)) continue;
+    const auto key = std::ranges::find(all_keys(), setting.key, &Key::pattern);
+    rows.push_back(
+        {setting.key, setting.joined(), std::string(key != all_keys().end() ? key->meaning : "")});
+  }
+  return rows;
+}
+
+}  // namespace bytelane

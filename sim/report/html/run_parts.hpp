@@ -1,0 +1,18 @@
+#pragma once
+
+#include "sim/report/html/page.hpp"
+#include "sim/report/run.hpp"
+
+// Sections of the page of a run or a comparison. Each is empty where it does not apply.
+
+namespace bytelane {
+
+/// Those of the first run, with their lines of source and a column for each run.
+std::string hot_spots_html(std::span<const Run* const> runs);
+std::string dram_html(const Run& run);
+/// Every figure of the JSON report.
+std::string figures_html(const Run& run);
+/// Those that all the runs share.
+std::vector<Cells> settings_rows(std::span<const Run> runs);
+
+}  // namespace bytelane

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "sim/report/explain/timeline.hpp"
+#include "sim/report/html/signal_recorder.hpp"
+#include "sim/report/html/svg.hpp"
+
+namespace bytelane {
+
+/// The recorded signals of one access. A long one gets an overview, and a close-up of its data.
+/// Moment k has the cursor of step k + 1.
+Svg timing_diagram(const Setup& setup, const SignalRecorder& signals,
+                   std::span<const Moment> moments);
+
+}  // namespace bytelane

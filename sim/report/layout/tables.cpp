@@ -1,0 +1,71 @@
+#include "sim/report/layout/tables.hpp"
+
+#include <fmt/ranges.h>
+
+#include "sim/report/layout/byte_map.hpp"
+#include "sim/report/layout/words.hpp"
+
+namespace bytelane {
+
+std::vector<Cells> field_rows(const Shape& shape, const Bench& bench) {
+  const unsigned lanes = bench.setup->bus.lanes;
+  std::vector<Cells> rows;
+  rows.push_back(
+      {"", "offset", "size", "align", "field", fmt::format("in an array, modulo {}", lanes)});
+  auto hole = shape.holes.begin();
+  const auto add_holes_before = [&](std::uint64_t bit_offset) {
+    for (; hole != shape.holes.end() && hole->bit_offset < bit_offset; ++hole) {
+      const bool in_bits = (hole->bit_offset | hole->bits) % 8 != 0;
+      const bool is_tail =
+          hole->bit_offset + hole->bits == 8 * shape.record->size && shape.tail_padding != 0;
+      rows.push_back({".", offset_text(hole->bit_offset, in_bits), size_text(hole->bits, in_bits),
+                      "", (is_tail ? "tail padding: " : "hole: ") + hole->reason});
+    }
+  };
+  for (int number = 0; const ShapeField& field : shape.fields) {
+    add_holes_before(field.bit_offset);
+    const bool in_bits = field.member->bit_width.has_value();
+    rows.push_back(
+        {std::string(1, letter_of(number++)), offset_text(field.bit_offset, in_bits),
+         size_text(field.bits(), in_bits), std::to_string(field.align),
+         declaration_of(*field.member),
+         fmt::to_string(fmt::join(
+             offsets_in_array(bench.base + field.offset(), shape.record->size, lanes), " "))});
+  }
+  add_holes_before(UINT64_MAX);
+  return rows;
+}
+
+std::vector<Cells> cost_rows(const Study& study) {
+  const std::vector<CostColumn> columns = cost_columns(study);
+  std::vector<Cells> rows;
+  const auto add = [&](std::string name, auto cell_of) {
+    std::vector<std::string> row{std::move(name)};
+    for (const CostColumn& column : columns) row.push_back(fmt::to_string(cell_of(column)));
+    rows.push_back(std::move(row));
+  };
+  const auto cycles = [](const WalkTotals& totals) {
+    return totals.stopped          ? "fault"
+           : totals.corrupted != 0 ? "wrong data"
+                                   : std::to_string(totals.cycles);
+  };
+  add("", [](const CostColumn& c) { return c.layout; });
+  add("", [](const CostColumn& c) { return c.reach; });
+  add("bytes", [](const CostColumn& c) { return c.bytes; });
+  add("transactions", [](const CostColumn& c) { return c.cost->total.transactions; });
+  add("traps", [](const CostColumn& c) { return c.cost->total.traps; });
+  add("cycles", [&](const CostColumn& c) { return cycles(c.cost->total); });
+  rows.push_back({"transactions/traps/cycles of"});
+  const std::vector<ShapeField>& fields = study.declared().shape.fields;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    add("  " + fields[i].member->name, [&](const CostColumn& c) {
+      const WalkTotals& own = c.cost->by_field[i];
+      return own.accesses == 0 ? "-"
+             : !own.sound()    ? cycles(own)
+                               : fmt::format("{}/{}/{}", own.transactions, own.traps, own.cycles);
+    });
+  }
+  return rows;
+}
+
+}  // namespace bytelane

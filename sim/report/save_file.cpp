@@ -1,0 +1,83 @@
+#include "sim/report/save_file.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+
+namespace bytelane {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// GTKWave drops it when it saves.
+constexpr std::string_view kMark =
+    "[*] Written by bytelane, and replaced by its next run unless GTKWave has saved it.";
+constexpr double kPixelsForAClock = 60;
+
+// GTKWave's flags for the lines that follow them.
+constexpr std::string_view kGroupStart = "@800200";
+constexpr std::string_view kGroupEnd = "@1000200";
+constexpr std::string_view kHex = "@22";
+constexpr std::string_view kDecimal = "@24";
+constexpr std::string_view kBinary = "@28";
+
+std::string_view heading_of(std::string_view scope) {
+  return scope.ends_with(".cpu")    ? "CPU"
+         : scope.ends_with(".bus")  ? "Bus"
+         : scope.ends_with(".dram") ? "Memory commands"
+                                    : "Byte lanes";
+}
+
+std::string_view radix_of(const VcdWriter::Name& signal) {
+  if (signal.width == 1 || signal.label == "enables") return kBinary;
+  const bool is_count = signal.label == "size" || signal.label == "beats" ||
+                        signal.label == "shift_left" || signal.label == "shift_right";
+  return is_count ? kDecimal : kHex;
+}
+
+std::string signal_list(std::span<const VcdWriter::Name> signals) {
+  std::string text;
+  std::string_view heading;
+  for (const VcdWriter::Name& signal : signals) {
+    if (heading_of(signal.scope) != heading) {
+      if (!heading.empty()) text += fmt::format("{}\n-{}\n", kGroupEnd, heading);
+      text += fmt::format("{}\n-{}\n", kGroupStart, heading = heading_of(signal.scope));
+    }
+    const std::string_view scope =
+        std::string_view(signal.scope).substr(signal.scope.rfind('.') + 1);
+    text += fmt::format("{}\n+{{{}{}}} {}.{}{}\n", radix_of(signal),
+                        scope.starts_with("chip") ? fmt::format("{} ", scope) : "", signal.label,
+                        signal.scope, signal.label,
+                        signal.width > 1 ? fmt::format("[{}:0]", signal.width - 1) : "");
+  }
+  return text + fmt::format("{}\n-{}\n", kGroupEnd, heading);
+}
+
+}  // namespace
+
+std::optional<std::string> save_file_for(const std::string& vcd_path) {
+  if (!OutputFile::is_plain_file(vcd_path)) return std::nullopt;
+  fs::path path = vcd_path;
+  if (path.extension() == ".gz") path.replace_extension();
+  return path.extension() == ".vcd" ? path.replace_extension(".gtkw") : path += ".gtkw";
+}
+
+void write_save_file(const std::string& vcd_path, const VcdWriter& vcd, double clock_ns) {
+  const std::optional<std::string> path = save_file_for(vcd_path);
+  if (!path) return;
+  if (std::string first; std::getline(std::ifstream(*path), first) && first != kMark) return;
+  // At zoom z, 200 pixels show 2^-z times a hundred of the file's time units, which are
+  // picoseconds.
+  const double zoom = -std::log2(1000 * clock_ns * 2 / kPixelsForAClock * 100);
+  OutputFile file(*path);
+  file.write(
+      fmt::format("{}\n[dumpfile] \"{}\"\n[savefile] \"{}\"\n[timestart] {}\n[size] 1400 "
+                  "1100\n*{:.2f} -1\n[sst_expanded] 0\n[signals_width] 220\n{}",
+                  kMark, fs::absolute(vcd_path).string(), fs::absolute(*path).string(),
+                  vcd.first_tick(), zoom, signal_list(vcd.names())));
+  file.commit();
+}
+
+}  // namespace bytelane

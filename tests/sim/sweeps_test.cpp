@@ -1,0 +1,88 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/program.hpp"
+
+namespace bytelane::test {
+namespace {
+
+using Sweeps = ProgramTest;
+using testing::HasSubstr;
+using testing::Not;
+
+TEST_F(Sweeps, JobsAndShardsGiveTheSameRows) {
+  const std::string sweep =
+      "bytelane compare word-at-1 struct-packed --vary bus.lanes=1,2,4 --policy split,trap";
+  const std::string whole = shell(sweep + " --csv - --jobs 1").out;
+  EXPECT_EQ(lines_of(whole).size(), 13U);
+  EXPECT_EQ(shell(sweep + " --csv - --jobs 5").out, whole);
+  for (const std::string shards : {"5", "14"}) {
+    EXPECT_EQ(shell("seq " + shards + " | HOME=$PWD parallel -k " + sweep + " --shard {}/" +
+                    shards + " --csv - | awk 'NR == 1 { h = $0; print } $0 != h'")
+                  .out,
+              whole);
+  }
+  EXPECT_THAT(refusal("compare word-at-1 --shard 0/2"), HasSubstr("use 1 to 2"));
+}
+
+TEST_F(Sweeps, AFailedPointLosesNoOther) {
+  const Outcome outcome = shell("bytelane compare word-at-1 --vary bus.lanes=3,4 --json -");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("3 is not a power of two"));
+  EXPECT_EQ(Json(outcome.out)["runs.0.status"] + ' ' + Json(outcome.out)["runs.1.cycles"],
+            "error 13");
+}
+
+TEST_F(Sweeps, TheBreakEvenRateCostsWhatItSays) {
+  // On static RAM 1,000 loads take 1,000 cycles, and a split adds a transaction and a merge.
+  std::string lines = "load 1 4\n";
+  for (int i = 1; i < 1000; ++i) lines += "load 0 4\n";
+  const Json split = run(lines, "--memory sram");
+  EXPECT_EQ(split["break_even.per_1000"] + ' ' + split["break_even.percent_1"] + ' ' +
+                split["break_even.percent_100"],
+            "accesses 5.0 500.0");
+  EXPECT_THAT(shell("bytelane compare t --memory sram | tr -s ' '").out,
+              HasSubstr("split 2.0 1.00 5.00 50.0 500"));
+  // Four instructions and a load take 5 cycles, and the split 2 more.
+  const Json lackey = run("I 0,4\nI 4,4\nI 8,4\nI c,4\n L 1,4\n", "--memory sram");
+  EXPECT_EQ(lackey["break_even.per_1000"] + ' ' + lackey["break_even.percent_10"],
+            "instructions 62.5");
+}
+
+using Terminal = ProgramTest;
+
+TEST_F(Terminal, GetsColourAndProgressButAPipeDoesNot) {
+  const auto on_terminal = [&](const std::string& command) {
+    return shell("TERM=xterm script -qec '" + command + "' /dev/null").out;
+  };
+  EXPECT_THAT(on_terminal("NO_COLOR= bytelane run word-at-1"), HasSubstr("\x1b["));
+  EXPECT_THAT(on_terminal("NO_COLOR=1 bytelane run word-at-1"), Not(HasSubstr("\x1b[")));
+  const std::string slow =
+      "(echo idle 1; sleep 1; echo idle 20000; echo load 0 4) | bytelane run -";
+  EXPECT_THAT(on_terminal(slow), HasSubstr("\rbytelane: 0.0 million cycles"));
+  const Outcome piped = shell(slow);
+  EXPECT_THAT(piped.out + piped.err, Not(testing::AnyOf(HasSubstr("\r"), HasSubstr("\x1b"))));
+}
+
+TEST_F(Terminal, TablesFitItsWidth) {
+  const std::string name(90, 'n');
+  write(name, "load 1 4 pc=4");
+  write("s.h", "struct s { char c; void (*" + name + ")(int, int, int); };");
+  for (const std::string& arguments :
+       {"compare word-at-1 " + name +
+            " --machine all --vary dram.page_policy=open --vary cpu.merge_cycles=1",
+        std::string("layout s.h --abi all"), std::string("list settings"),
+        std::string("explain load 1 8 --machine textbook64 --policy per-lane")}) {
+    EXPECT_EQ(shell("bytelane " + arguments +
+                    " | LC_ALL=C.UTF-8 grep -E '^.{101}' | grep -v 'void (\\*n.*;'")
+                  .out,
+              "")
+        << arguments;
+  }
+  EXPECT_EQ(shell("for t in machines policies memories abis scenarios settings; do bytelane list "
+                  "$t; done | grep '^ '")
+                .out,
+            "");
+}
+
+}  // namespace
+}  // namespace bytelane::test
