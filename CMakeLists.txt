@@ -1,5 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
-project(bytelane VERSION 0.1.0 LANGUAGES CXX)
+project(bytelane VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Simulator of what memory accesses cost on a bus and its DRAM chips")
+
+# Inside another project, only the models are built unless it asks for more.
+option(BYTELANE_PROGRAM "Build the bytelane program" ${PROJECT_IS_TOP_LEVEL})
+option(BYTELANE_LAYOUT "Build 'bytelane layout', if libclang is found" ON)
+option(BYTELANE_TESTS "Build the tests, if GoogleTest is found" ${PROJECT_IS_TOP_LEVEL})
+option(BYTELANE_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -7,14 +14,18 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug or Release" FORCE)
 endif()
-option(BYTELANE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
-
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_subdirectory(models)
-add_subdirectory(sim)
-if(BYTELANE_TESTS)
+if(BYTELANE_PROGRAM)
+  add_subdirectory(sim)
+endif()
+if(BYTELANE_PROGRAM AND BYTELANE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(BYTELANE_INSTALL)
+  include(sim/packaging/install.cmake)
 endif()

@@ -3,13 +3,14 @@ pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
 find_package(fmt REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(bytelane_models ${sources})
+add_library(bytelane_models STATIC ${sources})
+set_target_properties(bytelane_models PROPERTIES EXPORT_NAME models)
 add_library(bytelane::models ALIAS bytelane_models)
 
 # Public includes start with bytelane/.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include/bytelane SYMBOLIC)
-target_include_directories(bytelane_models PUBLIC ${PROJECT_BINARY_DIR}/include)
+target_include_directories(bytelane_models PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 
 # SystemC refuses to link unless this names the standard that it was built with.
 target_compile_definitions(bytelane_models PUBLIC SC_CPLUSPLUS=201703L)

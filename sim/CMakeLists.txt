@@ -27,7 +27,10 @@ target_link_libraries(bytelane_sim
 add_executable(bytelane cli/main.cpp)
 target_compile_definitions(bytelane_sim PRIVATE BYTELANE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(bytelane PRIVATE bytelane_sim)
-add_subdirectory(layout/clang)
+add_executable(bytelane::bytelane ALIAS bytelane)
+if(BYTELANE_LAYOUT)
+  add_subdirectory(layout/clang)
+endif()
 
 # The program finds its data at ../share/bytelane from its own folder.
 set(data ${PROJECT_BINARY_DIR}/share/bytelane)

@@ -1,17 +1,21 @@
 find_package(fmt REQUIRED)
-find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(GTest)
+if(NOT GTest_FOUND)
+  message(WARNING "GoogleTest was not found, so the tests are left out.")
+  return()
+endif()
 include(GoogleTest)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp models/*.cpp sim/*.cpp)
-add_executable(bytelane_tests ${sources})
+add_executable(bytelane_tests ${sources} fuzz/targets.cpp)
 target_link_libraries(bytelane_tests PRIVATE bytelane_sim GTest::gmock nlohmann_json::nlohmann_json)
 # Tests take longer to optimise than to run.
 target_compile_options(bytelane_tests PRIVATE -O0)
 gtest_discover_tests(bytelane_tests DISCOVERY_MODE PRE_TEST)
 
 file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)
-add_executable(bytelane_bench ${sources})
+add_executable(bytelane_bench EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(bytelane_bench PRIVATE bytelane::models fmt::fmt)
 
 foreach(target bytelane_tests bytelane_bench)
@@ -25,6 +29,13 @@ foreach(target bytelane bytelane_tests)
   target_sources(${target} PRIVATE sanitize/main_stack.cpp)
 endforeach()
 
-add_executable(tlm_example ${PROJECT_SOURCE_DIR}/docs/examples/tlm/platform.cpp)
-target_link_libraries(tlm_example PRIVATE bytelane::models)
-add_dependencies(bytelane_tests tlm_example)
+foreach(example compare tlm)
+  add_executable(${example}_example ${PROJECT_SOURCE_DIR}/docs/examples/${example}.cpp)
+  target_link_libraries(${example}_example PRIVATE bytelane::models)
+  add_dependencies(bytelane_tests ${example}_example)
+endforeach()
+
+# Only the fuzz preset can link it.
+add_executable(bytelane_fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/targets.cpp)
+target_link_libraries(bytelane_fuzz PRIVATE bytelane_sim)
+target_link_options(bytelane_fuzz PRIVATE -fsanitize=fuzzer)

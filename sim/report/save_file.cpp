@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
@@ -23,11 +24,20 @@ constexpr std::string_view kHex = "@22";
 constexpr std::string_view kDecimal = "@24";
 constexpr std::string_view kBinary = "@28";
 
-std::string_view heading_of(std::string_view scope) {
-  return scope.ends_with(".cpu")    ? "CPU"
-         : scope.ends_with(".bus")  ? "Bus"
-         : scope.ends_with(".dram") ? "Memory commands"
-                                    : "Byte lanes";
+/// In the order in which they are shown.
+enum class Group : std::uint8_t { cpu, bus, commands, lanes, inside };
+constexpr auto names(Group) {
+  return name_list("CPU", "Bus", "Memory commands", "Byte lanes", "Shifter and fault registers");
+}
+
+Group group_of(const VcdWriter::Name& signal) {
+  constexpr std::array kOfAccess =
+      name_list("state", "op", "address", "size", "misaligned", "store_data", "load_data", "pc");
+  if (signal.scope.ends_with(".cpu"))
+    return std::ranges::count(kOfAccess, signal.label) != 0 ? Group::cpu : Group::inside;
+  return signal.scope.ends_with(".bus")    ? Group::bus
+         : signal.scope.ends_with(".dram") ? Group::commands
+                                           : Group::lanes;
 }
 
 std::string_view radix_of(const VcdWriter::Name& signal) {
@@ -39,20 +49,19 @@ std::string_view radix_of(const VcdWriter::Name& signal) {
 
 std::string signal_list(std::span<const VcdWriter::Name> signals) {
   std::string text;
-  std::string_view heading;
-  for (const VcdWriter::Name& signal : signals) {
-    if (heading_of(signal.scope) != heading) {
-      if (!heading.empty()) text += fmt::format("{}\n-{}\n", kGroupEnd, heading);
-      text += fmt::format("{}\n-{}\n", kGroupStart, heading = heading_of(signal.scope));
+  for (const Group group : all_of<Group>()) {
+    text += fmt::format("{}\n-{}\n", kGroupStart, name_of(group));
+    for (const VcdWriter::Name& signal : signals) {
+      if (group_of(signal) != group) continue;
+      const std::string chip =
+          group == Group::lanes ? signal.scope.substr(signal.scope.rfind('.') + 1) + ' ' : "";
+      text += fmt::format("{}\n+{{{}{}}} {}.{}{}\n", radix_of(signal), chip, signal.label,
+                          signal.scope, signal.label,
+                          signal.width > 1 ? fmt::format("[{}:0]", signal.width - 1) : "");
     }
-    const std::string_view scope =
-        std::string_view(signal.scope).substr(signal.scope.rfind('.') + 1);
-    text += fmt::format("{}\n+{{{}{}}} {}.{}{}\n", radix_of(signal),
-                        scope.starts_with("chip") ? fmt::format("{} ", scope) : "", signal.label,
-                        signal.scope, signal.label,
-                        signal.width > 1 ? fmt::format("[{}:0]", signal.width - 1) : "");
+    text += fmt::format("{}\n-{}\n", kGroupEnd, name_of(group));
   }
-  return text + fmt::format("{}\n-{}\n", kGroupEnd, heading);
+  return text;
 }
 
 }  // namespace
@@ -68,9 +77,8 @@ void write_save_file(const std::string& vcd_path, const VcdWriter& vcd, double c
   const std::optional<std::string> path = save_file_for(vcd_path);
   if (!path) return;
   if (std::string first; std::getline(std::ifstream(*path), first) && first != kMark) return;
-  // At zoom z, 200 pixels show 2^-z times a hundred of the file's time units, which are
-  // picoseconds.
-  const double zoom = -std::log2(1000 * clock_ns * 2 / kPixelsForAClock * 100);
+  // At zoom -z, GTKWave shows 2^z of the file's picoseconds in 200 pixels.
+  const double zoom = -std::log2(1000 * clock_ns * 200 / kPixelsForAClock);
   OutputFile file(*path);
   file.write(
       fmt::format("{}\n[dumpfile] \"{}\"\n[savefile] \"{}\"\n[timestart] {}\n[size] 1400 "

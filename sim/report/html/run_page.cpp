@@ -167,6 +167,12 @@ Page comparison_page(std::span<const Run> runs, std::span<const AccessPanel> pan
             cycles_svg(comparison, comparison.title()), settings_rows(runs)};
   if (only != nullptr)
     page.body_html = paragraph_html(only->description) + paragraph_html(only->lesson);
+  if (comparison.of_requests && runs.size() == 1 && runs.front().result.requests) {
+    page.picture = latency_svg(runs.front().result.profile);
+    page.add_section("DRAM", dram_html(runs.front()) + paragraph_html(wrap_note(runs.front())) +
+                                 figures_html(runs.front()));
+    return page;
+  }
   page.add_section(comparison.of_requests ? "Time" : "Where the cycles went",
                    paragraph_html(comparison.counts()) + cycles_html(comparison) +
                        (runs.size() == 1 ? figures_html(runs.front()) : ""));

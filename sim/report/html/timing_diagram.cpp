@@ -15,7 +15,7 @@ constexpr double kLabelWidth = 112;
 constexpr double kPlotWidth = 810;
 constexpr double kRowHeight = 26;
 constexpr double kTraceHeight = 18;
-constexpr std::int64_t kMostClocks = 32;
+constexpr std::int64_t kMostClocks = 40;
 
 /// The first of these that fits its box is shown.
 std::vector<std::string> labels_for(const Track& track, Level level) {
@@ -176,7 +176,11 @@ Svg timing_diagram(const Setup& setup, const SignalRecorder& signals,
   if (end <= longest) return Strip(setup, {}, end).draw(tracks_named(signals, names), moments);
 
   const auto data = std::ranges::find_if(moments, moves_data);
-  const CpuCycle first = std::min(data != moments.end() ? data->start : CpuCycle{}, end - longest);
+  const CpuCycle first = std::min(
+      data != moments.end()
+          ? later(data->start, data->end + CpuCycle{4 * setup.cpu.clock_multiple} - longest)
+          : CpuCycle{},
+      end - longest);
   Svg both =
       Strip(setup, {}, end).draw(tracks_named(signals, {"cpu.state", "dram.command"}), moments);
   both.text({kLabelWidth, both.height + 18},

@@ -1,0 +1,5 @@
+include(CMakeFindDependencyMacro)
+find_dependency(fmt)
+find_dependency(PkgConfig)
+pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
+include(${CMAKE_CURRENT_LIST_DIR}/bytelane-targets.cmake)

@@ -1,0 +1,41 @@
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/bytelane)
+install(TARGETS bytelane_models EXPORT bytelane INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY models/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/bytelane FILES_MATCHING PATTERN *.hpp)
+install(EXPORT bytelane NAMESPACE bytelane:: FILE bytelane-targets.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(bytelane-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/bytelane-config.cmake
+  ${PROJECT_BINARY_DIR}/bytelane-config-version.cmake DESTINATION ${package_folder})
+install(FILES README.md CHANGELOG.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+set(dependencies "libsystemc-dev, libfmt-dev, pkg-config")
+
+# The program finds these from its own place, so they are the same under every prefix.
+if(TARGET bytelane)
+  install(TARGETS bytelane EXPORT bytelane DESTINATION bin)
+  install(DIRECTORY configs/machines configs/memories scenarios DESTINATION share/bytelane
+    PATTERN *.ppc EXCLUDE PATTERN *.rv32 EXCLUDE)
+  install(FILES ${CMAKE_CURRENT_LIST_DIR}/completion.bash
+    DESTINATION share/bash-completion/completions RENAME bytelane)
+endif()
+if(TARGET bytelane-clang)
+  install(TARGETS bytelane-clang DESTINATION libexec/bytelane)
+  # No library links to the compiler's own headers, so dpkg-shlibdeps cannot find their package.
+  string(REGEX MATCH "llvm-([0-9]+)" _ ${LIBCLANG_INCLUDE_DIR})
+  string(APPEND dependencies ", libclang-common-${CMAKE_MATCH_1}-dev")
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The bytelane project")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "It shows the transactions, shifts and faults of misaligned accesses for traces,
+programs and C structs, and simulates SDR, DDR3 and DDR4 chips. The SystemC
+models come with their headers and a CMake package.")
+set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS ${dependencies})
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gtkwave, valgrind, gcc-powerpc-linux-gnu, gcc-riscv64-unknown-elf")
+include(CPack)

@@ -1,0 +1,274 @@
+#include "tests/fuzz/targets.hpp"
+
+#include <elf.h>
+#include <unistd.h>
+
+#include "bytelane/cpu/ppc/memory_instructions.hpp"
+#include "bytelane/cpu/ppc/ppc_hart.hpp"
+#include "bytelane/cpu/riscv/instructions.hpp"
+#include "bytelane/cpu/riscv/rv32_hart.hpp"
+#include "bytelane/memory/controller/request_port.hpp"
+#include "bytelane/memory/parts.hpp"
+#include "bytelane/memory/sram_system.hpp"
+#include "sim/config/toml_file.hpp"
+#include "sim/platform/bare_board.hpp"
+#include "sim/support/scratch_file.hpp"
+#include "sim/workload/crash_dump.hpp"
+#include "sim/workload/program/linux_calls.hpp"
+#include "sim/workload/program/loader.hpp"
+#include "sim/workload/program/semihosting.hpp"
+#include "sim/workload/trace.hpp"
+
+namespace bytelane::fuzz {
+namespace {
+
+constexpr unsigned kMostRecords = 200;
+constexpr std::uint32_t kEntry = 0x10000;
+
+Setup machine(const std::string& name, const Settings& settings = {}) {
+  return make_setup({"machine", {name}}, std::nullopt, settings);
+}
+
+std::string file_with(std::string_view bytes) {
+  static const ScratchFile file;
+  const int descriptor = fileno(file.get());
+  if (ftruncate(descriptor, 0) != 0 ||
+      pwrite(descriptor, bytes.data(), bytes.size(), 0) != std::ssize(bytes))
+    fail_to("write the input");
+  return file.path();
+}
+
+/// Times the first records on a board's cores.
+class Sink final : public TraceSink {
+ public:
+  explicit Sink(const Setup& setup) : setup_(setup), board_(setup, Policy::native) {}
+
+  std::uint64_t access(TraceAccess& record) override {
+    if (!record.has_class) record.access.kind = setup_.cpu.class_for(record.access.size);
+    board_.unit.execute(record.access, bytes_);
+    count();
+    return 0;
+  }
+  void idle(std::uint64_t cycles) override {
+    board_.unit.idle({static_cast<std::int64_t>(cycles % 1'000'000)});
+  }
+  void init(Address address, std::span<const std::uint8_t> bytes) override {
+    board_.unit.poke(address, bytes);
+  }
+  void region(const Region& region) override { board_.unit.add_region(region); }
+  void request(const TraceRequest& record) override {
+    if (!dram_) dram_.emplace(setup_);
+    dram_->port.submit(
+        {record.address, static_cast<std::uint32_t>(1 + record.size % 300), record.direction},
+        {static_cast<std::int64_t>(record.cycle >> 16)});
+    count();
+  }
+  void drain() {
+    if (dram_) dram_->port.close();
+  }
+
+ private:
+  struct Dram {
+    explicit Dram(const Setup& setup)
+        : store(setup.capacity()),
+          core(setup.memory.dram, setup.bus.lanes),
+          port(core, store, setup.capacity()) {}
+    SparseStore store;
+    ControllerCore core;
+    RequestPort port;
+  };
+
+  void count() {
+    if (++records_ == kMostRecords) stop();
+  }
+
+  const Setup& setup_;
+  BareBoard board_;
+  std::optional<Dram> dram_;
+  AccessBytes bytes_{};
+  unsigned records_ = 0;
+};
+
+void play(const Setup& setup, std::string_view text,
+          std::optional<TraceFormat> format = std::nullopt) {
+  Sink sink(setup);
+  play_trace({.name = "t", .text = std::string(text), .format = format}, sink);
+  sink.drain();
+}
+
+void read_settings(std::string_view text) {
+  Settings settings = read_toml(file_with(text));
+  settings.take("walk.header");  // It would read whatever file the bytes name.
+  const bool wants_ddr = settings.take("ddr").has_value();
+  const Setup setup = make_setup(
+      {"machine", {"ppc750"}},
+      wants_ddr ? std::optional(Setting{"memory", {"ddr4-2400"}}) : std::nullopt, settings);
+  play(setup,
+       "load 1 4\nstore 0xFFE 8 class=float\nidle 9999\nstore 64 32 class=zero-line\nload 3 40");
+  if (setup.memory.kind == MemoryKind::dram)
+    play(setup, "0: (70) write 0\n0: read 0\n0: write 8000\n999999999: read 1000");
+  if (Sink sink(setup); setup.pattern) play_pattern(*setup.pattern, setup.cpu, sink);
+}
+
+/// A program's world, for a few thousand instructions.
+class World final : public Environment {
+ public:
+  World(const Setup& setup, Executable executable)
+      : timing_(setup.memory.sram, setup.bus),
+        store_(kCapacity),
+        unit_(setup.cpu, setup.cache, Policy::native, {setup.bus, timing_, store_}, kCapacity),
+        program_{std::make_shared<const Executable>(std::move(executable)),
+                 {"program"},
+                 3000,
+                 {},
+                 {[](std::span<std::uint8_t>) { return 0; }, [](int, std::string_view) {}}},
+        hart_(setup.cpu.isa == Isa::ppc
+                  ? std::unique_ptr<Hart>(std::make_unique<ppc::PpcHart>(unit_, *this))
+                  : std::make_unique<riscv::Rv32Hart>(unit_, *this)) {
+    hart_->run(load_program(program_, hart_->memory));
+  }
+
+ private:
+  static constexpr std::uint64_t kCapacity = 1 << 22;
+
+  std::optional<std::int32_t> system_call(std::uint32_t number,
+                                          const LinuxCalls::Arguments& arguments) override {
+    return linux_.call(number, arguments);
+  }
+  std::uint32_t semihost(std::uint32_t operation, std::uint32_t parameter) override {
+    return semihosting_.call(operation, parameter);
+  }
+  void note(const Access& /*access*/, const AccessResult& /*result*/) override {}
+  void note_handled(Address /*pc*/, CpuCycle /*extra_cycles*/) override {}
+  bool go_on() override { return true; }
+
+  SramTiming timing_;
+  SparseStore store_;
+  LoadStoreUnit unit_;
+  Program program_;
+  std::unique_ptr<Hart> hart_;
+  Process process_{program_, *hart_, 10'000};
+  LinuxCalls linux_{process_};
+  Semihosting semihosting_{process_};
+};
+
+void run(Executable executable) {
+  static const Setup ppc = machine("ppc750");
+  static const Setup rv32 = machine("rv32-trap");
+  const Setup& setup = executable.isa == Isa::ppc ? ppc : rv32;
+  std::make_unique<World>(setup, std::move(executable));
+}
+
+void run_code(Isa isa, std::string_view code) {
+  for (std::size_t i = 0; i + 4 <= code.size(); i += 4) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, &code[i], sizeof word);
+    isa == Isa::ppc ? ppc::disassemble(byte_swapped(word)) : riscv::disassemble(word);
+  }
+  Executable executable;
+  executable.isa = isa;
+  executable.entry = kEntry;
+  // From page 0, so that registers which start at zero point somewhere.
+  executable.segments = {{0, 0, kPageBytes, 0, true, {}},
+                         {kEntry, kEntry, code.size() + 4, 0, true, {code.begin(), code.end()}}};
+  run(std::move(executable));
+}
+
+void read(Target target, std::string_view bytes) {
+  static const std::array machines{machine("textbook"),  machine("ppc750"),
+                                   machine("cortex-m4"), machine("rv32-trap"),
+                                   machine("m68000"),    machine("ppc440-strict")};
+  const Setup& setup = machines[bytes.size() % machines.size()];
+  switch (target) {
+    case Target::native:
+      return play(setup, bytes, TraceFormat::native);
+    case Target::lackey:
+      return play(setup, bytes, TraceFormat::lackey);
+    case Target::dram:
+      return play(machines.front(), bytes);
+    case Target::toml:
+      return read_settings(bytes);
+    case Target::dump:
+      read_crash_dump(std::string(bytes), bytes.size() % 2 == 0
+                                              ? machines[1]
+                                              : machines[bytes.size() / 2 % machines.size()]);
+      return;
+    case Target::elf:
+      return run(read_executable(file_with(bytes)));
+    default:
+      return run_code(target == Target::ppc ? Isa::ppc : Isa::rv32, bytes);
+  }
+}
+
+std::string rv32_executable(const std::string& code) {
+  struct {
+    Elf32_Ehdr file;
+    Elf32_Phdr segment;
+  } head{};
+  const auto size = static_cast<Elf32_Word>(sizeof head + code.size());
+  head.file = {{ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS32, ELFDATA2LSB, EV_CURRENT},
+               ET_EXEC,
+               EM_RISCV,
+               EV_CURRENT,
+               kEntry + sizeof head,
+               sizeof head.file,
+               0,
+               0,
+               sizeof head.file,
+               sizeof head.segment,
+               1,
+               sizeof(Elf32_Shdr),
+               0,
+               0};
+  head.segment = {PT_LOAD, 0, kEntry, kEntry, size, size, PF_R | PF_X, kPageBytes};
+  return std::string(reinterpret_cast<const char*>(&head), sizeof head) + code;
+}
+
+}  // namespace
+
+bool survives(Target target, std::string_view bytes) {
+  try {
+    read(target, bytes);
+    return true;
+  } catch (const UserError&) {
+    return false;
+  } catch (const OutOfFrames&) {
+    return false;
+  }
+}
+
+std::vector<std::string> seeds_of(Target target) {
+  using std::string_literals::operator""s;
+  // Each loads a misaligned word from its stack, and exits.
+  const std::string rv32 = "\x03\x25\x11\x00\x93\x08\xd0\x05\x73\x00\x00\x00"s;
+  switch (target) {
+    case Target::native:
+      return {
+          "init 0x0 00 11\nload 0x1 4 expect=0x11 pc=0x10\nstore 3 2 -1\nidle 10\nregion 0x100 16 "
+          "device\nload 0x12 8 class=float insn=0xC8230002\n",
+          "op;size;address;value;comment\r\n\"store\";4;0x10;7;\"a;b\"\r\n"};
+    case Target::lackey:
+      return {"==1== Lackey\nI  0400d7d4,8\n L 1ffefff8c1,4\n M 0421c7f0,32\n"};
+    case Target::dram:
+      return {"0: (2) write 0x1f 0xBEEF\n900000: read 1f40\n", "0x1F40 READ 120\n20 P_MEM_WR 9\n",
+              "LD 0x40\nST 64\n"};
+    case Target::toml:
+      return {
+          "[cache]\nsize = '1 KiB'\nways = 2\n[bus]\nlanes = 2\n[alignment]\nfloat = { action = "
+          "'per-lane', align = 8 }\n[regions]\nio = { start = 0, size = 9, kind = 'device' }\n",
+          "ddr = 1\n[dram]\nranks = 2\nqueue_depth = 1\nmapping = "
+          "'row|column|bank'\n[dram.timing]\ntFAW = ['4 clocks', '30 ns']\ntREFI = '1 us'\n",
+          "[pattern]\nkind = 'random'\nsize = [2, 8]\nspan = 64\nmisaligned = "
+          "0.5\n[trap.registers]\nX = { from = 'dsisr', load = 1 }\n"};
+    case Target::dump:
+      return {"DSISR=0x5FA1 DAR=0x1002 ", "SRR0: 10000620 DAR: 1002 size=8 class=float "};
+    case Target::elf:
+      return {rv32_executable(rv32)};
+    case Target::ppc:
+      return {"\x80\x61\x00\x01\xc8\x21\x00\x02\x38\x00\x00\x01\x44\x00\x00\x02"s};
+    default:
+      return {rv32};
+  }
+}
+
+}  // namespace bytelane::fuzz

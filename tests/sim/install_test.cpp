@@ -1,0 +1,46 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/compilers.hpp"
+
+namespace bytelane::test {
+namespace {
+
+using Installed = CompilingTest;
+using testing::HasSubstr;
+
+TEST_F(Installed, WorksFromAnyPrefixAndServesAnotherProject) {
+  require(
+      "cmake --install \"$(dirname '" BYTELANE_PROGRAM
+      "')/..\" --prefix \"$PWD/first\" && mv first 'moved é' && ln -s 'moved é/bin/bytelane' link");
+  EXPECT_THAT(shell("./link compare struct-pack-n --memory ddr3-1600").out, HasSubstr("Cheapest"));
+
+#ifndef __SANITIZE_ADDRESS__  // The library would need the sanitizers' flags.
+  require("cmake -S '" BYTELANE_SOURCE
+          "/docs/examples' -B b -DCMAKE_PREFIX_PATH=\"$PWD/moved é\" && cmake --build b --target "
+          "compare");
+  EXPECT_THAT(shell("b/compare").out, HasSubstr("split: 13 cycles, against 7 if aligned"));
+#endif
+
+  require("rm -r 'moved é/libexec'");
+  EXPECT_THAT(shell("echo 'struct s { int i; };' | ./link layout -").err,
+              HasSubstr("built without it"));
+  EXPECT_EQ(shell("./link run word-at-1").status, 0);
+}
+
+TEST_F(Installed, BashCompletesCommandsOptionsAndNames) {
+  const auto completions = [&](const std::string& words) {
+    write("c.sh", ". '" BYTELANE_SOURCE "/sim/packaging/completion.bash'; COMP_WORDS=(bytelane " +
+                      words +
+                      "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _bytelane bytelane "
+                      "\"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"; echo \"${COMPREPLY[*]}\"");
+    return shell("bash c.sh").out;
+  };
+  EXPECT_EQ(completions("co"), "compare\n");
+  EXPECT_EQ(completions("compare --sh"), "--shard\n");
+  EXPECT_EQ(completions("run trap-"), "trap-vs-split\n");
+  EXPECT_EQ(completions("compare t --machine i486,ppc7"), "i486,ppc750\n");
+  EXPECT_EQ(completions("run t --set bus.la"), "bus.lanes=\n");
+}
+
+}  // namespace
+}  // namespace bytelane::test
