@@ -102,7 +102,8 @@ std::pair<std::size_t, std::size_t> shard_of(const Options& options, std::size_t
 bool report_errors(std::span<const Run> runs) {
   std::set<std::string_view> printed;
   for (const Run& run : runs) {
-    if (run.result.status == Status::error && printed.insert(run.result.error).second)
+    if (run.result.status == Status::error && printed.insert(run.result.error).second &&
+        run.result.error != kInterrupted)
       print_error(run.result.error);
   }
   return !printed.empty();
@@ -132,16 +133,16 @@ ExitStatus compare_command(const Options& options) {
   };
   std::vector<RunResult> results = run_in_processes(runs.size(), simulate_one, jobs);
   for (std::size_t i = 0; i < runs.size(); ++i) runs[i].result = std::move(results[i]);
-  if (std::ranges::none_of(runs, [](const Run& run) { return run.result.program.has_value(); }))
-    stop_if_interrupted();
+  const bool any_finished =
+      std::ranges::count(runs, Status::ok, [](const Run& run) { return run.result.status; }) > 0;
+  if (!any_finished) stop_if_interrupted();
   for (const auto& scenario : scenarios)
     show_output_once(runs, *scenario, own_console(!reports.shows_text()));
 
   // A run that a fault stopped short of a bad line is no reason for a report. A shard owes its
   // rows.
   const bool failed = report_errors(runs);
-  if (!failed || options.shard ||
-      std::ranges::count(runs, Status::ok, [](const Run& run) { return run.result.status; }) > 0) {
+  if (!failed || options.shard || any_finished) {
     reports.write(
         {.text = [&] { return runs.empty() ? "This shard has no runs.\n" : comparison_text(runs); },
          .json = [&] { return comparison_json(runs); },
@@ -152,7 +153,10 @@ ExitStatus compare_command(const Options& options) {
                                    : comparison_page(runs, access_panels(runs));
              }});
   }
-  if (failed) return ExitStatus::bad_input;
+  if (failed) {
+    stop_if_interrupted();
+    return ExitStatus::bad_input;
+  }
   const bool program_failed =
       std::ranges::any_of(runs, [](const Run& run) { return run.result.program_failed(); });
   return report_missed_expectations(runs) || program_failed ? ExitStatus::expectation_failed

@@ -12,7 +12,7 @@ int sc_main(int argc, char* argv[]) {
   } catch (const std::bad_alloc&) {
     bytelane::print_error("out of memory");
   } catch (const std::exception& error) {
-    bytelane::print_error(bytelane::was_interrupted() ? "interrupted" : error.what());
+    bytelane::print_error(bytelane::was_interrupted() ? bytelane::kInterrupted : error.what());
   }
   if (bytelane::was_interrupted()) {  // So that a shell's loop ends too.
     std::signal(SIGINT, SIG_DFL);

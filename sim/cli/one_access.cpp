@@ -11,6 +11,7 @@ namespace {
 
 constexpr Bytes8 kSampleValue = 0xA1B2C3D4E5F60718;
 constexpr std::size_t kMostPanels = 6;
+constexpr CpuCycle kLongestDiagram{500'000};
 
 /// Zeros would show nothing, so the memory and a store with no value get sample data.
 void play_with_samples(TraceAccess record, TraceSink& sink) {
@@ -68,14 +69,25 @@ AccessPanel access_panel(Run run, const Reconstruction& access) {
   Setup setup = run.setup();
   setup.memory.dram.power_up = false;  // The diagram starts at cycle 0.
   run.spec.setup = std::make_shared<const Setup>(std::move(setup));
-  const RunResult drawn = run_in_processes(1, [&](std::size_t) {
-                            SignalRecorder signals;
-                            const Explanation seen = watch_access(run, access, {}, &signals);
-                            AccessPanel panel = draw_access(run, seen, signals);
-                            run.result.output = {std::move(panel.html), std::move(panel.picture)};
-                            return run.result;
-                          }).front();
-  if (drawn.status == Status::error) fail("{}", drawn.error);
+  const auto in_child = [](const std::function<RunResult(std::size_t)>& replay) {
+    RunResult result = run_in_processes(1, replay).front();
+    if (result.status == Status::error) fail("{}", result.error);
+    return result;
+  };
+  run.spec.engine = Engine::fast;
+  const RunResult timed = in_child([&](std::size_t) {
+    watch_access(run, access, {});
+    return run.result;
+  });
+  const RunResult drawn = in_child([&](std::size_t) {
+    SignalRecorder signals;
+    SignalRecorder* const wanted = timed.ledger.now() <= kLongestDiagram ? &signals : nullptr;
+    const Explanation seen = watch_access(run, access, {}, wanted);
+    AccessPanel panel = draw_access(run, seen, wanted);
+    // A result's two texts are the way back from the child.
+    run.result.output = {std::move(panel.html), std::move(panel.picture)};
+    return run.result;
+  });
   return {run.spec, access.record.access, run.axes.name(run), drawn.output.out, drawn.output.err};
 }
 

@@ -27,6 +27,8 @@ void check_outputs(const std::vector<std::string>& outputs, std::span<const Run>
     const bool is_standard = output == kStandardStream;
     const fs::file_status status = fs::status(output, ignored);
     if (!is_standard && fs::is_character_file(status)) continue;
+    if (!is_standard && fs::is_directory(status))
+      fail("cannot write {}: it is a directory", printable(output));
     if (!taken
              .insert(is_standard ? fs::path(output)
                                  : fs::weakly_canonical(fs::absolute(output), ignored))
@@ -69,16 +71,17 @@ Reports::Reports(const Options& options, std::span<const Run> runs,
 }
 
 void Reports::write(const Writers& writers) {
-  if (json_) json_->write(writers.json());
-  if (csv_) csv_->write(writers.csv());
+  const auto save = [](std::optional<OutputFile>& file, const std::string& text) {
+    file->write(text);
+    file->commit();
+  };
+  if (json_) save(json_, writers.json());
+  if (csv_) save(csv_, writers.csv());
   if (wants_page()) {
     const Page page = writers.page();
-    if (html_) html_->write(page.html(command_line_));
-    if (svg_ && page.picture.empty()) fail("there is nothing to draw for --svg");
-    if (svg_) svg_->write(page.picture);
-  }
-  for (auto* file : {&json_, &csv_, &html_, &svg_}) {
-    if (*file) (*file)->commit();
+    if (html_) save(html_, page.html(command_line_));
+    if (svg_ && page.picture.empty()) print_error("there is nothing to draw for --svg");
+    if (svg_ && !page.picture.empty()) save(svg_, page.picture);
   }
   if (!show_text_) return;
   // A program has standard output to itself.

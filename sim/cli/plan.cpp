@@ -120,7 +120,7 @@ Run plan(const std::shared_ptr<Scenario>& scenario, const Options& options, cons
   return run;
 }
 
-/// A point whose settings are refused becomes a run that has failed already, unless all are.
+/// A point whose settings are refused becomes a run that has failed already.
 std::vector<Run> plan_grid(const std::shared_ptr<Scenario>& scenario, const Options& options,
                            const Choice& machine, const Choice& memory,
                            std::span<const Settings> grid) {
@@ -138,9 +138,10 @@ std::vector<Run> plan_grid(const std::shared_ptr<Scenario>& scenario, const Opti
   }
   const auto sound =
       std::ranges::find(runs, Status::ok, [](const Run& run) { return run.result.status; });
-  if (sound == runs.end()) fail("{}", runs.front().result.error);
+  const RunSpec for_names =
+      sound != runs.end() ? sound->spec : plan(scenario, options, machine, memory, {}).spec;
   for (Run& run : runs) {
-    if (run.result.status == Status::error) run.spec = sound->spec;  // For its names.
+    if (run.result.status == Status::error) run.spec = for_names;
   }
   return runs;
 }
@@ -191,6 +192,8 @@ std::vector<Run> plan_comparison(const Scenarios& scenarios, const Options& opti
       for (const Choice& memory : memories) add_grid(scenario, machine, memory);
     }
   }
+  if (std::ranges::all_of(runs, [](const Run& run) { return run.result.status == Status::error; }))
+    fail("{}", runs.front().result.error);
   drop_unrunnable(runs, options);
   warn_of_idle_settings(runs, options);
   const Axes axes = Axes::of(runs);

@@ -8,10 +8,9 @@
 namespace bytelane {
 namespace {
 
-BusCycle first_cycle(const MemoryConfig& memory, Engine engine) {
-  const bool shows_power_up =
-      engine == Engine::pin && memory.kind == MemoryKind::dram && memory.dram.power_up;
-  return shows_power_up ? power_up_start(memory) : BusCycle{};
+BusCycle first_cycle(const MemoryConfig& memory) {
+  return memory.kind == MemoryKind::dram && memory.dram.power_up ? power_up_start(memory)
+                                                                 : BusCycle{};
 }
 
 std::unique_ptr<MemorySystem> make_memory(const MemoryConfig& memory,
@@ -31,7 +30,7 @@ Board::Board(const sc_core::sc_module_name& name, const Setup& setup, Policy pol
       capacity_(setup.capacity()),
       ratio_(setup.cpu.clock_multiple),
       store_(capacity_),
-      clock_("clock", setup.memory.clock_ns, ratio_, first_cycle(setup.memory, first_engine)),
+      clock_("clock", setup.memory.clock_ns, ratio_, first_cycle(setup.memory)),
       bus_("bus", bus_config_, std::max<unsigned>(32, std::bit_width(capacity_ - 1)), clock_),
       memory_(make_memory(setup.memory, {bus_config_, bus_, clock_, store_})),
       unit_(setup.cpu, setup.cache, policy, {bus_config_, memory_->timing(), store_}, capacity_),

@@ -85,7 +85,7 @@ std::vector<RunResult> run_in_processes(std::size_t count,
     std::size_t index;
     ScratchFile mailbox;
   };
-  std::vector<RunResult> results(count, RunResult::failure("interrupted"));
+  std::vector<RunResult> results(count, RunResult::failure(kInterrupted));
   std::map<pid_t, Child> running;
   std::signal(SIGCHLD, SIG_DFL);  // If our parent ignores it, wait() would lose the children.
   std::fflush(nullptr);
@@ -94,7 +94,10 @@ std::vector<RunResult> run_in_processes(std::size_t count,
     if (next < count && running.size() < jobs && !was_interrupted()) {
       Child child{next++, {}};
       const pid_t pid = fork();
-      if (pid < 0) fail_to("start a process");
+      if (pid < 0) {
+        results[child.index].error = std::string("cannot start a process: ") + std::strerror(errno);
+        continue;
+      }
       if (pid == 0 && count > 1) Progress::silence();
       if (pid == 0) be_child([&] { return run(child.index); }, child.mailbox.get());
       running.emplace(pid, std::move(child));

@@ -86,6 +86,10 @@ void RequestPlayer::finished(const Request& request, BusCycle arrival, BusCycle 
 }
 
 void RequestPlayer::finish(RunResult& result) {
+  for (; port_.is_busy(); port_.step()) {
+    if (ratio_.to_cpu(port_.now()) >= board_.cpu().next_pause()) pause_before(port_.now());
+    if (!port_.is_busy()) break;
+  }
   port_.close();
   board_.cpu().on_pause = nullptr;  // No engine can change from here on.
   result.requests = totals_;

@@ -28,9 +28,9 @@ WaveWindow::WaveWindow(Board& board, Waveform& waveform, const WaveRange& range,
 
 void WaveWindow::open(CpuCycle from) {
   phase_ = Phase::open;
+  from = later(from, board_.unit().now());
   if (range_.cycles) end_ = from + *range_.cycles;
-  waveform_.record(board_.clock().ticks_at(later(from, board_.unit().now())),
-                   board_.clock().ticks_at(end_));
+  waveform_.record(board_.clock().ticks_at(from), board_.clock().ticks_at(end_));
   board_.switch_to(Engine::pin);
 }
 

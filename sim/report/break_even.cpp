@@ -18,7 +18,7 @@ std::string rate_text(double rate) {
 
 std::optional<BreakEven> break_even_of(const Totals& totals) {
   const auto extra = static_cast<double>((totals.ledger.now() - totals.baseline.now()).count);
-  if (!totals.sound() || !totals.has_baseline() || totals.counters.misaligned == 0 || extra <= 0)
+  if (!totals.sound() || !totals.has_baseline() || totals.counters.misaligned == 0)
     return std::nullopt;
   const auto misaligned = static_cast<double>(totals.counters.misaligned);
   const double thousands =
@@ -27,10 +27,13 @@ std::optional<BreakEven> break_even_of(const Totals& totals) {
       1000;
   BreakEven found{totals.own_instructions != 0 ? "instructions" : "accesses", extra / misaligned,
                   misaligned / thousands};
-  found.most = std::min(1000.0, static_cast<double>(totals.counters.accesses) / thousands);
+  const double most = std::min(1000.0, static_cast<double>(totals.counters.accesses) / thousands);
   std::ranges::transform(kBreakEvenPercents, found.rates.begin(), [&](int percent) {
-    return percent / 100.0 * static_cast<double>(totals.baseline.now().count) / found.extra_cycles /
-           thousands;
+    const double allowed =
+        percent / 100.0 * static_cast<double>(totals.baseline.now().count) / thousands;
+    return extra > 0 && allowed <= most * found.extra_cycles
+               ? std::optional(allowed / found.extra_cycles)
+               : std::nullopt;
   });
   return found;
 }
@@ -47,8 +50,8 @@ BreakEvenTable::BreakEvenTable(std::span<const Run> runs) {
     if (!even) continue;
     std::vector<std::string>& row = rows.emplace_back(std::vector{
         run.axes.name(run), fmt::format("{:.1f}", even->extra_cycles), rate_text(even->actual)});
-    for (const double rate : even->rates)
-      row.push_back(rate > even->most ? "never" : rate_text(rate));
+    for (const std::optional<double> rate : even->rates)
+      row.push_back(rate ? rate_text(*rate) : "never");
     row.emplace_back(even->unit);
   }
   if (rows.size() == 1 || !seen.contains(Policy::trap) || !seen.contains(Policy::split)) {

@@ -12,11 +12,11 @@ struct BreakEven {
   std::string_view unit;    ///< "instructions", or "accesses" if there are none.
   double extra_cycles = 0;  ///< Of one misaligned access.
   double actual = 0;        ///< Misaligned accesses in 1,000 units, here and below.
-  std::array<double, kBreakEvenPercents.size()> rates{};
-  double most = 0;  ///< If all accesses were misaligned.
+                            /// Nothing where not even all accesses would do.
+  std::array<std::optional<double>, kBreakEvenPercents.size()> rates{};
 };
 
-/// Nothing unless the run ended well, and its misaligned accesses cost anything.
+/// Nothing unless the run ended well, and had misaligned accesses.
 std::optional<BreakEven> break_even_of(const Totals& totals);
 
 /// A heading, and a table for the runs under `trap` and `split`. Empty unless there are both.

@@ -26,19 +26,22 @@ std::string flaw_of(const Totals& totals) {
   return totals.sound() ? "" : totals.output_differs ? "differs" : "expect=";
 }
 
+}  // namespace
+
 double nanoseconds(const Totals& totals, const Setup& setup) {
   return static_cast<double>(totals.ledger.now().count) * setup.memory.clock_ns /
          setup.cpu.clock_multiple;
 }
 
-}  // namespace
-
 Comparison::Comparison(std::span<const Run> all_runs) : runs(all_runs), axes(runs.front().axes) {
   for (const Run& run : runs) {
     one_setup_ = one_setup_ && run.spec.setup == runs.front().spec.setup && run.varied.empty();
-    of_requests = of_requests && (run.result.requests || run.result.status == Status::error);
+    of_requests = of_requests || run.result.requests;
     if (run.result.sound()) sound_.push_back(&run);
   }
+  of_requests = of_requests && std::ranges::all_of(runs, [](const Run& run) {
+                  return run.result.requests || run.result.status == Status::error;
+                });
   std::ranges::stable_sort(sound_, {},
                            [](const Run* run) { return nanoseconds(run->result, run->setup()); });
 

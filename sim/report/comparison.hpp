@@ -4,6 +4,8 @@
 
 namespace bytelane {
 
+double nanoseconds(const Totals& totals, const Setup& setup);
+
 /// What the runs of a comparison come to, for the text and the page.
 class Comparison {
  public:
@@ -21,7 +23,7 @@ class Comparison {
   std::span<const Run> runs;
   Axes axes;
   std::vector<Row> rows;
-  bool of_requests = true;  ///< All inputs are DRAM traces.
+  bool of_requests = false;  ///< All inputs are DRAM traces.
 
   [[nodiscard]] std::string title() const;
   /// "400 accesses, 300 misaligned.", if that holds for all.

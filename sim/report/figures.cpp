@@ -102,9 +102,10 @@ std::vector<Figure> figures_of(const Run& run) {
   const std::optional<BreakEven> even = break_even_of(r);
   figures.push_back({"break_even.per_1000", even ? std::string(even->unit) : Figure::Value()});
   for (std::size_t i = 0; i < kBreakEvenPercents.size(); ++i) {
-    figures.push_back(
-        {fmt::format("break_even.percent_{}", kBreakEvenPercents[i]),
-         even ? Figure::Value(std::round(even->rates[i] * 1e6) / 1e6) : Figure::Value()});
+    figures.push_back({fmt::format("break_even.percent_{}", kBreakEvenPercents[i]),
+                       even && even->rates[i]
+                           ? Figure::Value(std::round(*even->rates[i] * 1e6) / 1e6)
+                           : Figure::Value()});
   }
   if (run.walk) {
     figures.insert(figures.end(), {{"walk.size", count(run.walk->stride)},

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t kFlushAt = std::size_t{64} << 10;
 constexpr std::size_t kLongestLine = 128;
+constexpr std::size_t kLongestMoment = std::size_t{8} << 10;
 
 constexpr std::uint64_t kLowPart = 1'000'000;
 constexpr auto kThreeDigits = [] {
@@ -61,7 +62,7 @@ void VcdWriter::Variable::changed(Level level) {
     return;
   }
   writer.end_ = write(writer.end_, level);
-  if (writer.end_ >= writer.buffer_.data() + kFlushAt) writer.flush();
+  if (writer.end_ >= writer.flush_at_) writer.flush();
 }
 
 inline char* VcdWriter::Variable::write(char* out, Level level) const {
@@ -89,7 +90,8 @@ VcdWriter::VcdWriter(OutputFile& file, std::uint64_t most_bytes)
                           sc_core::sc_get_time_resolution().to_string())),
       bytes_left_(most_bytes),
       buffer_(kFlushAt + 2 * kLongestLine),
-      end_(buffer_.data()) {}
+      end_(buffer_.data()),
+      flush_at_(end_ + kFlushAt) {}
 
 void VcdWriter::open_scope(std::string_view name) {
   header_ += fmt::format("$scope module {} $end\n", name);
@@ -157,14 +159,19 @@ void VcdWriter::write_start() {
   std::string text = fmt::format("{}$enddefinitions $end\n#{}\n$dumpvars\n", header_, first_tick_);
   for (const Variable& variable : variables_)
     text.append(end_, variable.write(end_, variable.at_first));
-  file_.write(text + "$end\n");
+  text += "$end\n";
+  file_.write(text);
+  bytes_left_ -= std::min<std::uint64_t>(bytes_left_, text.size());
 }
 
 void VcdWriter::flush() {
   file_.write({buffer_.data(), end_});
   bytes_left_ -= std::min<std::uint64_t>(bytes_left_, end_ - buffer_.data());
   end_ = buffer_.data();
-  if (bytes_left_ >= 2 * kFlushAt) return;
+  if (bytes_left_ > kLongestMoment) {
+    flush_at_ = end_ + std::min<std::uint64_t>(kFlushAt, bytes_left_ - kLongestMoment);
+    return;
+  }
   is_full_ = true;
   last_tick_ = moment_;
 }

@@ -78,6 +78,7 @@ class VcdWriter final : public Waveform {
   std::ptrdiff_t high_size_ = 0;
   std::vector<char> buffer_;
   char* end_;
+  char* flush_at_;
 };
 
 }  // namespace bytelane

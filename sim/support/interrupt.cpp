@@ -17,7 +17,7 @@ void catch_interrupt() {
 }
 
 void stop_if_interrupted() {
-  if (was_interrupted()) throw std::runtime_error("interrupted");
+  if (was_interrupted()) throw std::runtime_error(kInterrupted);
 }
 
 bool was_interrupted() { return interrupted != 0; }

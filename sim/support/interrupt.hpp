@@ -2,6 +2,8 @@
 
 namespace bytelane {
 
+inline constexpr const char* kInterrupted = "interrupted";
+
 /// From now on Ctrl-C only sets a flag, and ends any wait for input.
 void catch_interrupt();
 bool was_interrupted();

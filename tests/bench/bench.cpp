@@ -109,13 +109,13 @@ void layouts() {
   }
 }
 
-double cycles_in(const std::string& json) {
+double figure_in(const std::string& json, const std::string& key) {
   std::ifstream file(json);
-  double cycles = 0;
-  for (std::string word; file >> word && word != "\"cycles\":";) {
+  double figure = 0;
+  for (std::string word; file >> word && word != '"' + key + "\":";) {
   }
-  file >> cycles;
-  return cycles;
+  file >> figure;
+  return figure;
 }
 
 void pin_engine() {
@@ -135,7 +135,7 @@ void pin_engine() {
           measure({kProgram, "run", "short", "--vcd", "wave.vcd", "--json", "result.json", "--set",
                    cache ? "cache.size=32KiB" : "cache.size=0"},
                   1);
-      own = std::max(own, cycles_in("result.json") / usage.cpu_seconds);
+      own = std::max(own, figure_in("result.json", "cycles") / usage.cpu_seconds);
       std::filesystem::remove("wave.vcd");  // Or the next run would pay for freeing it.
     }
     report(cache ? "sequential, cache on" : "sequential", own / bare, "", own >= bare / 5,
@@ -171,6 +171,31 @@ void programs() {
     const double mean = std::pow(product, 1.0 / kernels.size());
     report(name, mean, "", mean <= 6, each);
   }
+}
+
+void waveform_window() {
+  fmt::print(
+      "A window at the first trap, after 100 million instructions: CPU time over the plain run's; "
+      "at most 1.2\n");
+  fmt::output_file("late.c").print("{}", R"(
+volatile int a[4096]; volatile long odd = 1;
+void _start() {
+  for (int n = 0; n < 4000; ++n) for (int i = 0; i < 4096; ++i) a[i] += i;
+  *(volatile int*)((char*)a + odd) = 1;
+  for (;;);
+})");
+  measure({"sh", "-c",
+           "riscv64-unknown-elf-gcc -march=rv32imac -mabi=ilp32 -O1 -nostdlib -Wl,--no-relax "
+           "late.c -o late"},
+          1);
+  std::vector<std::string> command{kProgram,  "run",    "late",       "--memory",
+                                   "sdr-133", "--json", "result.json"};
+  const double plain = measure(command, 5).cpu_seconds;
+  command.insert(command.end(), {"--vcd", "wave.vcd", "--vcd-from", "first-trap"});
+  const double ratio = measure(command, 5).cpu_seconds / plain;
+  report("rv32-trap", ratio, "", ratio <= 1.2,
+         fmt::format("{:.0f} million instructions in {:.2f} s",
+                     figure_in("result.json", "instructions") / 1e6, plain));
 }
 
 void small_scenario() {
@@ -209,6 +234,7 @@ int sc_main(int /*argc*/, char* /*argv*/[]) {
   bench::layouts();
   bench::pin_engine();
   bench::programs();
+  bench::waveform_window();
   bench::small_scenario();
   bench::memory();
   fs::remove_all(folder);

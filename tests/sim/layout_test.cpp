@@ -86,6 +86,10 @@ TEST_F(Layout, TheDefaultAbiFollowsTheMachineAndTheSource) {
       HasSubstr("96*"));
 }
 
+TEST_F(Layout, RecordsWithNoMembersHaveNoSize) {
+  EXPECT_EQ(offsets("union u {}; struct s {};"), "0: | 0:");
+}
+
 TEST_F(Layout, FieldsHolesAndPlacesInAnArray) {
   const Json s = layout(
       "typedef struct { char c; struct { char d; int i __attribute__((packed)); short h; };\n"

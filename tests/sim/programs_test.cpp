@@ -54,6 +54,15 @@ TEST_F(Programs, HotSpotsNameTheLineAndTheInstruction) {
   EXPECT_THAT(refusal("run packet.ppc --only flow"), HasSubstr("no function 'flow'"));
 }
 
+TEST_F(Programs, TheBreakEvenOfAFunctionCountsOnlyItsInstructions) {
+  build(kRv32 + kBare + "-O1 ",
+        "int a[2]; __attribute__((noipa)) int get(volatile int* p) { return *p; }\n"
+        "void _start() { for (volatile int i = 0; i < 99; ++i); get((int*)((char*)a + 1)); for "
+        "(;;); }");
+  // A load and a return take 3 cycles, and the split 2 more: 1% is 0.015 splits in 2 instructions.
+  EXPECT_EQ(json("run a.out --only get --policy split")["break_even.percent_1"], "7.5");
+}
+
 const std::string kInlined =
     "static inline int get(const char* p) {\n  return *(const volatile int*)p;\n}\n"
     "_Alignas(4) char bytes[8];\nint unused(int i) { return i + 1; }\nint main(int argc, char** "

@@ -30,6 +30,16 @@ TEST_F(Sweeps, AFailedPointLosesNoOther) {
   EXPECT_THAT(outcome.err, HasSubstr("3 is not a power of two"));
   EXPECT_EQ(Json(outcome.out)["runs.0.status"] + ' ' + Json(outcome.out)["runs.1.cycles"],
             "error 13");
+  // DDR has no such bursts, so all its points fail.
+  const Json mixed(
+      shell("bytelane compare word-at-1 --memory sdr-133,ddr3-1600 --vary dram.burst=1,2 --json -")
+          .out);
+  EXPECT_EQ(mixed["runs.1.status"] + ' ' + mixed["runs.2.status"], "ok error");
+  EXPECT_THAT(shell("bytelane compare word-at-1 --vary bus.lanes=3,4 --shard 1/2 --html -").out,
+              testing::AllOf(HasSubstr("The run failed"), Not(HasSubstr("GB/s"))));
+  EXPECT_EQ(
+      shell("bytelane compare word-at-1 --shard 1/20 --csv e.csv --svg e.svg >/dev/null && ls").out,
+      "e.csv\n");
 }
 
 TEST_F(Sweeps, TheBreakEvenRateCostsWhatItSays) {
@@ -46,6 +56,8 @@ TEST_F(Sweeps, TheBreakEvenRateCostsWhatItSays) {
   const Json lackey = run("I 0,4\nI 4,4\nI 8,4\nI c,4\n L 1,4\n", "--memory sram");
   EXPECT_EQ(lackey["break_even.per_1000"] + ' ' + lackey["break_even.percent_10"],
             "instructions 62.5");
+  // One split load in place of each would add 2 cycles to a run of 1,001.
+  EXPECT_EQ(run("load 1 4\nidle 1000", "--memory sram")["break_even.percent_1"], "null");
 }
 
 using Terminal = ProgramTest;
@@ -72,10 +84,8 @@ TEST_F(Terminal, TablesFitItsWidth) {
             " --machine all --vary dram.page_policy=open --vary cpu.merge_cycles=1",
         std::string("layout s.h --abi all"), std::string("list settings"),
         std::string("explain load 1 8 --machine textbook64 --policy per-lane")}) {
-    EXPECT_EQ(shell("bytelane " + arguments +
-                    " | LC_ALL=C.UTF-8 grep -E '^.{101}' | grep -v 'void (\\*n.*;'")
-                  .out,
-              "")
+    EXPECT_GT(lines_of(shell("bytelane " + arguments + " | tee report").out).size(), 10U);
+    EXPECT_EQ(shell("<report LC_ALL=C.UTF-8 grep -E '^.{101}' | grep -v 'void (\\*n.*;'").out, "")
         << arguments;
   }
   EXPECT_EQ(shell("for t in machines policies memories abis scenarios settings; do bytelane list "

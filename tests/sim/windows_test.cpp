@@ -38,18 +38,20 @@ Moments moments_between(const std::string& vcd, std::uint64_t first, std::uint64
 
 class Windows : public CompilingTest {
  protected:
-  /// Returns the window's first time.
-  std::uint64_t expect_same_as_whole(const std::string& run, const std::string& window) const {
+  /// Returns the window's first and last time.
+  std::pair<std::uint64_t, std::uint64_t> expect_same_as_whole(const std::string& run,
+                                                               const std::string& window) const {
     SCOPED_TRACE(run + ' ' + window);
     const std::string plain = shell("bytelane run " + run + " --json -").out;
     EXPECT_EQ(shell("bytelane run " + run + " --vcd whole.vcd --json -").out, plain);
     EXPECT_EQ(shell("bytelane run " + run + " --vcd part.vcd --json - " + window).out, plain);
     const Moments part = moments_between(read("part.vcd"), 0, UINT64_MAX - 1);
     EXPECT_GT(part.size(), 50U);
+    if (part.empty()) return {};
     EXPECT_TRUE(part ==
                 moments_between(read("whole.vcd"), part.begin()->first, part.rbegin()->first));
     EXPECT_LT(read("part.vcd").size() * 10, read("whole.vcd").size());
-    return part.begin()->first;
+    return {part.begin()->first, part.rbegin()->first};
   }
 };
 
@@ -58,7 +60,11 @@ TEST_F(Windows, OfATraceEqualThatStretchOfTheWhole) {
   for (int i = 0; i < 2500; ++i)
     lines += "store " + std::to_string(40 * i) + " 4 7\nload " + std::to_string(20 * i) + " 4\n";
   write("t", lines + "load 2 8 class=float\nidle 30000\nload 1 2\n" + lines);
-  EXPECT_EQ(expect_same_as_whole("t", "--vcd-from 20000 --vcd-cycles 300"), 20'000U * 7500);
+  EXPECT_EQ(expect_same_as_whole("t", "--vcd-from 20000 --vcd-cycles 300"),
+            std::pair(20'000UL * 7500, 20'300UL * 7500));
+  expect_same_as_whole("t --set dram.power_up=true", "--vcd-from 20000 --vcd-cycles 300");
+  expect_same_as_whole("t --set dram.power_up=true",
+                       "--vcd-from first-misaligned --vcd-cycles 300");
   expect_same_as_whole("t", "--vcd-from 50000 --vcd-cycles 300");
   expect_same_as_whole("t --memory sram", "--vcd-from first-misaligned --vcd-cycles 100");
   expect_same_as_whole("t --machine ppc750", "--vcd-from first-trap --vcd-cycles 500");
@@ -72,6 +78,19 @@ TEST_F(Windows, OfATraceEqualThatStretchOfTheWhole) {
   EXPECT_EQ(
       shell("bytelane run t --memory ddr3-1600 --log - --vcd w.vcd --vcd-from 17000 | md5sum").out,
       shell("bytelane run t --memory ddr3-1600 --log - | md5sum").out);
+}
+
+TEST_F(Windows, OpenWhileAQueueDrainsAndAfterALongAccess) {
+  std::string lines;
+  for (int i = 1; i <= 60; ++i) lines += "0x" + std::to_string(i) + "00000 READ 0\n";
+  write("t", lines);
+  expect_same_as_whole("t --memory ddr3-1600 --set 'dram.timing.tRC=1000 clocks'",
+                       "--vcd-from 50000");
+  write("t", "load 1 4096\nidle 50000\nload 0 4");
+  require("bytelane run t --policy trap --vcd w.vcd --vcd-from 17000 --vcd-cycles 100");
+  const Moments late = moments_between(read("w.vcd"), 0, UINT64_MAX - 1);
+  ASSERT_FALSE(late.empty());
+  EXPECT_EQ(late.rbegin()->first - late.begin()->first, 100U * 7500);
 }
 
 TEST_F(Windows, OfAProgramEqualThatStretchOfTheWhole) {
@@ -94,7 +113,7 @@ TEST_F(Windows, ALongWaveformEndsAtItsLimitAndTheRunGoesOn) {
   EXPECT_EQ(outcome.out, shell("bytelane run t --json -").out);
   EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("--vcd-from"), HasSubstr("--vcd-cycles")));
   EXPECT_THAT(std::stoi(shell("zcat w.vcd.gz | wc -c").out),
-              testing::AllOf(testing::Gt(800'000), testing::Le(1 << 20)));
+              testing::AllOf(testing::Gt(1'000'000), testing::Le(1 << 20)));
   EXPECT_THAT(shell("bytelane run aligned-word --vcd no.vcd --vcd-from first-trap; ls no.*").err,
               HasSubstr("had no trap"));
   EXPECT_THAT(refusal("run t --vcd-from 5"), HasSubstr("need --vcd"));

@@ -41,7 +41,11 @@ Browser::Browser(const std::string& page, const std::string& folder) : page_("fi
            json{{"targetId", target["targetId"]}, {"flatten", true}}.dump()))["sessionId"];
   for (const std::string domain : {"Runtime", "Log", "Network"}) call(domain + ".enable", "{}");
   call("Page.navigate", json{{"url", page_}}.dump());
-  while (evaluate("location.protocol + document.readyState") != "file:complete") usleep(20'000);
+  for (int tries = 0; evaluate("location.protocol + document.readyState") != "file:complete";
+       ++tries) {
+    if (tries == 3000) throw std::runtime_error("the page does not load");
+    usleep(20'000);
+  }
 }
 
 Browser::~Browser() {

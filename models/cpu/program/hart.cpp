@@ -165,7 +165,7 @@ Flow Hart::finish_unusual(const Access& access, const AccessResult& result) {
   if (result.verdict.action == Action::fault) return end(Ending::Kind::alignment_fault);
   if (!result.verdict.by_program) return Flow::next;
   trapped_pc_ = access.pc;
-  handler_instructions_ -= instructions_;
+
   enter_alignment_handler(access, alignment_vector().value_or(0));
   return Flow::leave;
 }
@@ -190,7 +190,7 @@ TrapRoute Hart::trap_route() {
 void Hart::return_from_handler() {
   update_counters();
   if (!trapped_pc_) return;
-  handler_instructions_ += instructions_;
+
   environment.note_handled(*std::exchange(trapped_pc_, std::nullopt), memory.unit.leave_handler());
 }
 

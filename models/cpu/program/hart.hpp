@@ -35,11 +35,15 @@ class Hart {
   template <Direction Way>
   std::uint8_t* open_shortcut(std::uint32_t address, unsigned size);
 
-  void update_counters() { instructions_ += memory.shortcuts.hand_in(counted_); }
+  void update_counters() {
+    const std::uint64_t done = memory.shortcuts.hand_in(counted_);
+    instructions_ += done;
+    if (counted_ && !trapped_pc_) own_instructions_ += done;
+  }
   /// As of the last update.
   [[nodiscard]] std::uint64_t instructions() const { return instructions_; }
-  /// How many of them the program's alignment handler ran. Only after the run.
-  [[nodiscard]] std::uint64_t handler_instructions() const { return handler_instructions_; }
+  /// Those of the counted code, without an alignment handler's.
+  [[nodiscard]] std::uint64_t own_instructions() const { return own_instructions_; }
   /// Whether a trap was passed to the model although the C library had set a vector.
   [[nodiscard]] bool passed_over_library_vector() const { return passed_over_; }
 
@@ -105,7 +109,7 @@ class Hart {
   const Op* current_ = &before_entry_;
   const Op* unlinked_ = nullptr;
   std::uint64_t instructions_ = 0;
-  std::uint64_t handler_instructions_ = 0;
+  std::uint64_t own_instructions_ = 0;
   std::optional<Address> trapped_pc_;
   bool passed_over_ = false;
   std::optional<Ending> ending_;

@@ -61,8 +61,9 @@ class Shortcuts {
   void drop_all();
   /// There are none while anybody watches the unit. Call it whenever that may have begun.
   void heed_watchers() {
-    if (watched_ != unit_.path().may_skip_lanes()) return;
-    watched_ = !watched_;
+    const bool is_watched = !unit_.path().may_skip_lanes();
+    if (is_watched == watched_) return;
+    watched_ = is_watched;
     drop_all();
   }
 

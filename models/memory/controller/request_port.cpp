@@ -58,7 +58,7 @@ void RequestPort::step() {
 }
 
 void RequestPort::close() {
-  while (free_.size() != jobs_.size()) step();
+  while (is_busy()) step();
   if (pins_ != nullptr) pins_->run_free();
 }
 

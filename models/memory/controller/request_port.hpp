@@ -53,6 +53,7 @@ class RequestPort final : public BurstOwner {
   /// The edge at which it took the last burst.
   [[nodiscard]] BusCycle last_taken() const { return next_edge_ - BusCycle{1}; }
   [[nodiscard]] BusCycle now() const { return now_; }
+  [[nodiscard]] bool is_busy() const { return free_.size() != jobs_.size(); }
   void run_to(BusCycle edge);
   /// Runs the controller to its next command, or a clock on if only data is left to move.
   void step();

@@ -66,7 +66,7 @@ class Arranger {
 
   void reorder(Probes& probes) {
     if (declaration_.has_fixed_order()) return;
-    if (record().is_union()) blocks_ = {{0, 1, declared_order_}};
+    if (record().is_union() && !blocks_.empty()) blocks_ = {{0, 1, declared_order_}};
     Order last;
     if (!blocks_.empty() && is_open_ended(record().members.back())) {
       last = blocks_.back().members;

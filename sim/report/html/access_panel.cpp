@@ -38,7 +38,7 @@ std::string summary_of(const Run& run) {
 
 }  // namespace
 
-AccessPanel draw_access(const Run& run, const Explanation& seen, const SignalRecorder& signals) {
+AccessPanel draw_access(const Run& run, const Explanation& seen, const SignalRecorder* signals) {
   const AccessRecord& record = seen.record;
   const std::vector<Moment> moments = moments_of(run, seen);
   std::string steps;
@@ -58,20 +58,29 @@ AccessPanel draw_access(const Run& run, const Explanation& seen, const SignalRec
   add_step(shown + 1, summary_of(run), whole, true);
 
   const std::string title =
-      fmt::format("A {} on {}", describe(record.access), run.setup().machine_name);
+      fmt::format("A {} on {} with {}, policy {}", describe(record.access),
+                  run.setup().machine_name, run.setup().memory_name, name_of(run.spec.policy));
   Svg picture;
-  picture.text({0, 10}, title, {TextStyle::start, 18, false, true});
-  picture.text({0, 34}, summary_of(run));
-  picture.width = TextStyle{}.width_of(summary_of(run));
-  picture.place(whole, {16, 58});
+  const TextStyle heading{TextStyle::start, 18, false, true};
+  picture.text({0, 10}, title, heading);
+  picture.width = heading.width_of(title);
+  double y = 34;
+  for (const std::string& line : split(paragraph(summary_of(run)), '\n')) {
+    if (line.empty()) continue;
+    picture.text({0, y}, line);
+    picture.width = std::max(picture.width, TextStyle{}.width_of(line));
+    y += 20;
+  }
+  picture.place(whole, {16, y + 4});
   std::string diagram_html;
-  if (!moments.empty()) {
-    const Svg diagram = timing_diagram(run.setup(), signals, std::span(moments));
+  if (signals != nullptr && !moments.empty()) {
+    const Svg diagram = timing_diagram(run.setup(), *signals, std::span(moments));
     picture.place(diagram, {0, picture.height + 20});
-    diagram_html = figure_html(diagram.markup("Timing diagram of the access"),
-                               "The recorded signals, in hexadecimal. Each is sampled at the clock "
-                               "edge that ends its value.",
-                               true);
+    diagram_html =
+        figure_html(diagram.markup("Timing diagram of the access"),
+                    "The recorded signals. Addresses and data are hexadecimal, and the enabled "
+                    "lanes binary. Each is sampled at the clock edge that ends its value.",
+                    true);
   }
   const std::string registers = is_interrupt(record.verdict.action)
                                     ? fault_register_table(run.setup().cpu, record.access)

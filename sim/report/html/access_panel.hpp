@@ -14,7 +14,8 @@ struct AccessPanel {
   std::string picture;
 };
 
-/// The steps to go through, and the timing diagram. Only `html` and `picture` are set.
-AccessPanel draw_access(const Run& run, const Explanation& seen, const SignalRecorder& signals);
+/// The steps to go through, and with `signals` the timing diagram. Only `html` and `picture` are
+/// set.
+AccessPanel draw_access(const Run& run, const Explanation& seen, const SignalRecorder* signals);
 
 }  // namespace bytelane

@@ -25,12 +25,19 @@ double share(auto part, auto whole) {
 
 std::string value_of(const Comparison& comparison, const Comparison::Row& row) {
   if (!row.flaw.empty()) return row.flaw;
+  const std::string time =
+      comparison.bars_show() == "time"
+          ? fmt::format("{:.3f} µs, ", nanoseconds(row.totals, row.run->setup()) / 1000)
+          : "";
   if (comparison.of_requests)
-    return fmt::format("{} clocks, {:.2f} GB/s", row.totals.memory.last_data.count,
+    return fmt::format("{}{} clocks, {:.2f} GB/s", time, row.totals.memory.last_data.count,
                        bandwidth_gb_s(*row.run).value_or(0));
-  const std::optional<double> ratio = comparison.walks_differ() ? std::nullopt : row.totals.ratio();
-  return counted(row.totals.ledger.now().count, "cycle") +
-         (ratio ? fmt::format(", {:.2f}x", *ratio) : "");
+  const std::string cycles = counted(row.totals.ledger.now().count, "cycle");
+  const std::optional<double> ratio = row.totals.ratio();
+  if (ratio && comparison.bars_show() == "ratio")
+    return fmt::format("{:.2f}x aligned ({})", *ratio, cycles);
+  return time + cycles +
+         (ratio && !comparison.walks_differ() ? fmt::format(", {:.2f}x", *ratio) : "");
 }
 
 /// Columns of two stacked counts, each over its label.
@@ -83,7 +90,9 @@ std::string cycles_svg(const Comparison& comparison, std::string_view title) {
   const std::span rows =
       std::span(comparison.rows).first(std::min(comparison.rows.size(), kMostBars));
   const auto label_of = [](const Comparison::Row& row) {
-    return std::string(prefix_of(fmt::to_string(fmt::join(row.labels, ", ")), 60));
+    if (row.run == nullptr) return row.labels.front();
+    return std::string(prefix_of(row.run->axes.name(*row.run), 80)) +
+           (row.totals.what_if ? "*" : "");
   };
   double left = 0;
   double right = 0;
@@ -121,6 +130,10 @@ std::string cycles_svg(const Comparison& comparison, std::string_view title) {
     y += 32;
   }
   svg.line({left, top - 4}, {left, y - 4}, 1, 0.6);
+  if (rows.size() < comparison.rows.size()) {
+    svg.text({left, y + 10}, fmt::format("and {} more", comparison.rows.size() - rows.size()));
+    y += 24;
+  }
   svg.height = y;
   return svg.markup(fmt::to_string(fmt::join(spoken, "; ")));
 }
@@ -169,7 +182,7 @@ std::string latency_svg(const DramProfile& profile) {
   for (const LatencyBin& bin : latency_bins(profile))
     stacks.push_back(
         {std::to_string(bin.first), bin.counts[Direction::load], bin.counts[Direction::store]});
-  return columns(stacks, "latency in DRAM clocks, from", "reads", "writes")
+  return columns(stacks, "latency in DRAM clocks (each bar's least)", "reads", "writes")
       .markup("Histogram of latency");
 }
 

@@ -31,7 +31,13 @@ class LanesPicture {
                           record.access.kind == AccessClass::zero_line ? record.access.size
                           : record.verdict.action == Action::rotate    ? record.verdict.alignment
                                                                        : 1)),
-        words_(std::min(kMostWords, blocks_touched(first_, record.access.size, lanes_))),
+        words_(std::min(kMostWords, blocks_touched(first_,
+                                                   record.access.size +
+                                                       (record.verdict.action == Action::rotate
+                                                            ? offset_in(record.access.address,
+                                                                        record.verdict.alignment)
+                                                            : 0),
+                                                   lanes_))),
         bus_y_(kChipsTop + words_ * (kCellHeight + 4) + 44),
         register_y_(bus_y_ + kCellHeight + 84) {}
 
@@ -77,9 +83,12 @@ class LanesPicture {
     const double x = svg_.width + 16;
     std::size_t shown = 0;
     for (const Moment& moment : done) {
-      if (!moment.transaction || moment.transaction->use == BusUse::read_to_merge ||
-          shown == kFills.size())
-        continue;
+      if (!moment.transaction || moment.transaction->use == BusUse::read_to_merge) continue;
+      if (shown == kFills.size()) {
+        svg_.text({x, kChipsTop + 15 + 24 * static_cast<double>(shown)}, "and so on, in turn");
+        svg_.height = std::max(svg_.height, kChipsTop + 24 * static_cast<double>(shown + 1));
+        return;
+      }
       svg_.legend({x, kChipsTop + 15 + 24 * static_cast<double>(shown)}, 0,
                   {{kFills[shown], moment.what}});
       svg_.width = std::max(svg_.width, x + 20 + TextStyle{}.width_of(moment.what));

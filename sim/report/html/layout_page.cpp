@@ -30,9 +30,11 @@ void draw_word(Svg& svg, const MapRow& row, const Shape& declared, double y, dou
                   byte_width * static_cast<double>(end - first) - 2, kRowHeight - 2};
     const auto room =
         static_cast<std::size_t>((box.width - 2) / TextStyle{.size = 13}.width_of("m"));
-    if (*first >= 0)
-      svg.cell(box, prefix_of(declared.fields[*first].member->name, room),
+    if (*first >= 0) {
+      const std::string& name = declared.fields[*first].member->name;
+      svg.cell(box, width_of(name) <= room ? name : std::string(prefix_of(name, room - 1)) + "…",
                kFills[*first % kFills.size()], 13);
+    }
     if (*first == MapRow::kShared) svg.cell(box, room >= 6 ? "shared" : "+", kGrey, 13);
     if (*first == MapRow::kPadding) svg.cell(box, room >= 7 ? "padding" : "pad", "", 12);
     first = end;
@@ -74,15 +76,18 @@ Svg map_picture(std::string_view title, const Shape& shape, const Shape& declare
   return svg;
 }
 
-std::string maps_svg(const Study& study, const Bench& bench) {
+std::string maps_svg(const Study& study, const Bench& bench, std::string_view title = "") {
   Svg all;
+  const TextStyle bold{.size = 16, .is_bold = true};
+  all.text({kMapLeft, 10}, title, bold);
   for (const Arrangement arrangement : all_of<Arrangement>()) {
     if (const std::optional<Arranged>& arranged = study.arranged[arrangement]) {
       all.place(map_picture(label_of(arrangement), arranged->shape, study.declared().shape,
                             bench.base, bench.setup->bus.lanes),
-                {all.width, 0});
+                {all.width, title.empty() ? 0.0 : 32});
     }
   }
+  all.width = std::max(all.width, kMapLeft + bold.width_of(title));
   return all.markup("The bytes of " + title_of(study.record()) + " in each layout");
 }
 
@@ -105,12 +110,11 @@ std::string verdict_on(std::span<const Studies> records, const Bench& bench) {
                          return studies.front().declared().shape.padding;
                        })->front();
   const std::vector<std::string> advice = advice_on(worst, bench);
-  return fmt::format("{}{} has {}. {}",
-                     records.size() == 1
-                         ? ""
-                         : fmt::format("Of {} records, none has more padding: ", records.size()),
-                     title_of(worst.record()), summary_of(worst.declared().shape),
-                     advice.empty() || advice.front().ends_with(':') ? "" : advice.front());
+  return fmt::format(
+      "{}{} has {}. {}",
+      records.size() == 1 ? "" : fmt::format("The most padding among {} records: ", records.size()),
+      title_of(worst.record()), summary_of(worst.declared().shape),
+      advice.empty() || advice.front().ends_with(':') ? "" : advice.front());
 }
 
 }  // namespace
@@ -125,8 +129,12 @@ std::string byte_map_html(const std::string& title, const Shape& shape, Address 
 Page layout_page(std::span<const Studies> records, const Bench& bench, const std::string& file,
                  std::span<const std::string> errors) {
   const Run machine{.scenario = nullptr, .spec = {bench.setup}};
+  const Study& first = records.front().front();
   Page page{"The structs of " + file, verdict_on(records, bench), "",
-            maps_svg(records.front().front(), bench), settings_rows({&machine, 1})};
+            maps_svg(first, bench,
+                     fmt::format("{} for {}", prefix_of(title_of(first.record()), 60),
+                                 name_of(first.abi))),
+            settings_rows({&machine, 1})};
   std::string complaints;
   for (const std::string& error : errors.first(std::min(errors.size(), kMostErrors)))
     complaints += paragraph_html(error);

@@ -23,6 +23,7 @@ constexpr std::size_t kMostDetailed = 6;
 
 std::string verdict_on(const Run& run) {
   const RunResult& r = run.result;
+  if (r.status == Status::error) return "The run failed: " + r.error;
   if (r.requests) {
     return fmt::format("{} took {} DRAM clocks, at {:.2f} GB/s of a peak of {:.2f}, and {}.",
                        counted(r.requests->count, "request"), r.memory.last_data.count,
@@ -38,6 +39,11 @@ std::string verdict_on(const Run& run) {
       fmt::format("{} took {}", counted(r.counters.accesses, "access", "accesses"), cycles);
   if (r.counters.corrupted != 0)
     return fmt::format("{}, but {} touched the wrong bytes.", took, r.counters.corrupted);
+  if (r.missed_values != 0)
+    return fmt::format("{}, but {} did not get the expected value.", took,
+                       counted(r.missed_values, "load"));
+  if (r.program && r.program->was_cut_short())
+    return fmt::format("The program was cut short; until then, {}.", took);
   if (r.counters.misaligned == 0 || !r.ratio())
     return fmt::format("{}, with {} misaligned and {}.", took, r.counters.misaligned,
                        counted(r.ledger.traps, "trap"));
@@ -62,7 +68,9 @@ std::string verdict_on(const Comparison& comparison) {
         "Trapping takes {:.2f}x the cycles of the aligned run, and splitting {:.2f}x. {}", *trap,
         *split, comparison.verdict());
   }
-  if (std::string ranked = comparison.verdict(); !ranked.empty()) return ranked;
+  const std::string ranked = comparison.verdict();
+  if (!ranked.empty() && (comparison.of_requests || !comparison.counts().empty())) return ranked;
+
   const auto flawed =
       std::ranges::count_if(comparison.runs, [](const Run& run) { return !run.result.sound(); });
   const Run& worst = *std::ranges::max_element(comparison.runs, {}, [](const Run& run) {
@@ -70,11 +78,15 @@ std::string verdict_on(const Comparison& comparison) {
   });
   const std::string failures =
       fmt::format("{} of {} runs stopped or went wrong", flawed, comparison.runs.size());
-  if (!worst.result.sound() || worst.result.ratio().value_or(0) <= 1)
-    return flawed != 0 ? failures + '.' : "Misalignment costs nothing in any of these runs.";
-  return fmt::format("Misalignment costs most for {}: {:.2f}x the aligned run{}.",
+  if (!worst.result.sound() || worst.result.ratio().value_or(0) <= 1) {
+    return flawed != 0              ? failures + '.'
+           : !ranked.empty()        ? ranked
+           : comparison.of_requests ? "The runs are not ranked, as their work differs."
+                                    : "Misalignment costs nothing in any of these runs.";
+  }
+  return fmt::format("Misalignment costs most for {}: {:.2f}x the aligned run{}. {}",
                      worst.axes.name(worst), *worst.result.ratio(),
-                     flawed != 0 ? "; " + failures : "");
+                     flawed != 0 ? "; " + failures : "", ranked);
 }
 
 std::string cycles_html(const Comparison& comparison) {
@@ -91,7 +103,7 @@ std::string cycles_html(const Comparison& comparison) {
     for (const FigureColumn& column : columns) cells.push_back(column.cell(row));
     cells.push_back(row.flaw);
   }
-  std::string html = figure_html(cycles_svg(comparison), "", true) + table_html(alignment, rows);
+  std::string html = figure_html(cycles_svg(comparison)) + table_html(alignment, rows);
   for (const std::string& text : legend_of(comparison)) html += paragraph_html(text, true);
   return html;
 }
@@ -105,11 +117,11 @@ void add_accesses(Page& page, std::span<const AccessPanel> panels, bool is_repla
             ? paragraph_html(is_replay ? "The " + describe(panel.access) + '.' : "") + panel.html
             : details_html(panel.name + ": the " + describe(panel.access), panel.html,
                            &panel == panels.data());
-    grids +=
-        figure_html(cost_grid_svg(panel.spec, panel.access.direction),
-                    fmt::format("{}{}CPU cycles of one {}, with no cache and no row open.",
-                                panels.size() == 1 ? "" : panel.name,
-                                panels.size() == 1 ? "" : ": ", name_of(panel.access.direction)));
+    grids += figure_html(
+        cost_grid_svg(panel.spec, panel.access.direction),
+        fmt::format("{}{}CPU cycles of one {} in normal memory, with no cache and no row open.",
+                    panels.size() == 1 ? "" : panel.name, panels.size() == 1 ? "" : ": ",
+                    name_of(panel.access.direction)));
   }
   if (panels.empty()) return;
   page.add_section("One access, step by step",

@@ -21,6 +21,8 @@ constexpr std::int64_t kMostClocks = 40;
 std::vector<std::string> labels_for(const Track& track, Level level) {
   if (!track.shape.value_names.empty()) {
     const std::string name(track.shape.value_names[level.bits]);
+    if (!track.name.ends_with("command"))
+      return {name, name.substr(0, 4) + "…", name.substr(0, 2) + "…"};
     return {name,
             name == "READ"    ? "RD"
             : name == "WRITE" ? "WR"
@@ -79,6 +81,7 @@ class Strip {
     for (double y = kRowHeight; const Track& track : tracks) {
       std::string name = track.name.substr(track.name.find('.') + 1);
       std::ranges::replace(name, '.', ' ');
+      if (name == "enables") name = fmt::format("lanes {}..0", track.shape.width - 1);
       svg_.text({kLabelWidth - 14, y + kTraceHeight / 2}, name, {TextStyle::end, 13});
       draw_track(track, y);
       y += kRowHeight;

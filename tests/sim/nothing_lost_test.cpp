@@ -1,0 +1,77 @@
+// What is left after a run that could not end well.
+
+#include "tests/support/program.hpp"
+
+namespace bytelane::test {
+namespace {
+
+using testing::HasSubstr;
+
+class NothingLost : public ProgramTest {
+ protected:
+  /// Interrupts the command itself, not its children, once `is_ready` holds.
+  [[nodiscard]] Outcome interrupt(const std::string& arguments, const std::string& is_ready) const {
+    return shell("env --default-signal=INT bytelane " + arguments +
+                 " & pid=$!; for i in $(seq 3000); do " + is_ready +
+                 " && break; sleep 0.01; done; cat /proc/$pid/task/$pid/children > children; kill "
+                 "-INT $pid; wait $pid");
+  }
+};
+
+TEST_F(NothingLost, CtrlCLeavesAWaveformThatEndsOnAWholeLine) {
+  write("t", "load 1 4\nidle 100000000000");
+  const Outcome outcome = interrupt("run t --vcd w.vcd.gz --vcd-limit 100G",
+                                    "[ -n \"$(find . -name '.bytelane*' -size +20k)\" ]");
+  EXPECT_EQ(outcome.status, 130);
+  EXPECT_THAT(shell("gzip -t w.vcd.gz && zcat w.vcd.gz | tail -c 1; ls -A").out,
+              "\nchildren\nt\nw.gtkw\nw.vcd.gz\n");
+}
+
+TEST_F(NothingLost, CtrlCKeepsASweepsFinishedRowsAndLeavesNoChild) {
+  const Outcome outcome = interrupt(
+      "compare trap-vs-split --policy split --set pattern.stride=0 --vary "
+      "pattern.count=10,1000000000 --jobs 1 --csv - --log l",
+      "[ -f l.pattern.count=10 ] && [ -n \"$(find . -name '.bytelane*' -size +20k)\" ]");
+  EXPECT_EQ(outcome.status, 130);
+  ASSERT_EQ(lines_of(outcome.out).size(), 3U);
+  EXPECT_THAT(lines_of(outcome.out)[1], HasSubstr(",ok,"));
+  EXPECT_NE(read("children"), "");
+  EXPECT_EQ(shell("for child in $(cat children); do ls -d /proc/$child; done; ls -d .byte*").out,
+            "");
+}
+
+TEST_F(NothingLost, AClosedPipeIsNoSuccess) {
+  for (const std::string ignoring : {"", "trap '' PIPE; "}) {
+    const std::string status = shell(ignoring +
+                                     "(bytelane run trap-vs-split --set pattern.count=100000 --log "
+                                     "- --json j; echo $? > status) | true; cat status; ls -A")
+                                   .out;
+    EXPECT_THAT(status, testing::AnyOf("141\nstatus\n", "2\nstatus\n"));
+  }
+}
+
+TEST_F(NothingLost, AFullDiskLeavesTheOldFile) {
+  for (const std::string option : {"--log", "--vcd", "--html", "--json", "--commands"}) {
+    write("old", "kept");
+    EXPECT_EQ(
+        shell("trap '' XFSZ; ulimit -f 1; bytelane run trap-vs-split " + option + " old").status, 2)
+        << option;
+    EXPECT_EQ(shell("cat old; ls -A").out, "keptold\n") << option;
+  }
+}
+
+TEST_F(NothingLost, AnOutputThatCannotBeWrittenIsRefusedBeforeTheRun) {
+  EXPECT_THAT(shell("mkdir z.gtkw; bytelane run word-at-1 --vcd z.vcd").err,
+              HasSubstr("z.gtkw: it is a directory"));
+  EXPECT_EQ(shell("ls -A").out, "z.gtkw\n");
+}
+
+TEST_F(NothingLost, AnAccessTooLongToDrawStillGetsItsPage) {
+  write("t", "load 1 4096");
+  EXPECT_THAT(shell("bytelane run t --policy trap --set handler.byte_cycles=100000 --html -").out,
+              testing::AllOf(HasSubstr("One access, step by step"),
+                             testing::Not(HasSubstr("Timing diagram"))));
+}
+
+}  // namespace
+}  // namespace bytelane::test
