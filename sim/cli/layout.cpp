@@ -95,7 +95,7 @@ std::vector<std::string> errors_of(std::span<const Layouts> by_abi, std::span<co
       if (record.flaw.empty()) continue;
       std::vector<std::string_view>& names = abis_with[flaw_message(record, "")];
       if (names.empty()) flawed.push_back(&record);
-      names.push_back(name_of(abis[i]));
+      if (names.empty() || names.back() != name_of(abis[i])) names.push_back(name_of(abis[i]));
     }
     for (const std::string& error : by_abi[i].errors) {
       if (std::ranges::count(errors, printable(error)) == 0) errors.push_back(printable(error));

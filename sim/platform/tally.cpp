@@ -2,7 +2,14 @@
 
 #include <algorithm>
 
+#include "sim/support/error.hpp"
+
 namespace bytelane {
+namespace {
+
+constexpr std::size_t kMostHotSpots = 250'000;
+
+}  // namespace
 
 void Tally::note(const Incident& incident, CpuCycle extra_cycles) {
   const Access& access = incident.access;
@@ -21,7 +28,12 @@ void Tally::note(const Incident& incident, CpuCycle extra_cycles) {
   if (!access.pc) return;
   HotSpot& spot = hot_spots_[*access.pc];
   spot.pc = *access.pc;
-  if (spot.first.access.size == 0) spot.first = incident;
+  if (spot.first.access.size == 0) {
+    spot.first = incident;
+    if (hot_spots_.size() > kMostHotSpots)
+      fail("more than {} different PCs have misaligned accesses or traps; is the PC column right?",
+           kMostHotSpots);
+  }
   if (verdict.action != Action::fault) spot.extra_cycles += extra_cycles;
   if (!verdict.misaligned) return;
   ++spot.misaligned;
@@ -48,6 +60,7 @@ RunResult Tally::finish() {
   result.profile = board_.memory().profile();
   board_.memory().observe(nullptr);  // A waveform runs on for two clocks.
 
+  result.hot_spots.reserve(hot_spots_.size());
   for (const auto& [pc, spot] : hot_spots_) result.hot_spots.push_back(spot);
   std::ranges::sort(result.hot_spots, [](const HotSpot& a, const HotSpot& b) {
     return std::tie(b.extra_cycles, b.misaligned, a.pc) <

@@ -9,6 +9,7 @@
 #include <systemc>
 
 #include "tests/bench/measure.hpp"
+#include "tests/bench/socket_reader.hpp"
 
 namespace bytelane::bench {
 namespace {
@@ -86,6 +87,33 @@ void dram_traces() {
                       own.peak_megabytes));
     }
   }
+}
+
+void tlm_socket() {
+  fmt::print("TLM-2.0 socket on ddr3-1600: million blocking 32-byte reads per CPU-second\n");
+  for (const bool at_random : {false, true}) {
+    const double rate =
+        kLines / measure([=] { read_through_socket(kLines, at_random); }).cpu_seconds / 1e6;
+    report(at_random ? "random" : "sequential", rate, "", true, "");
+  }
+}
+
+void sweep() {
+  fmt::print("A sweep of 1,000 points: CPU time for each, over that of a run by itself; under 1\n");
+  std::string values = "cpu.merge_cycles=0";
+  for (int i = 1; i < 1000; ++i) values += fmt::format(",{}", i);
+  const double each =
+      measure({kProgram, "compare", "word-at-1", "--vary", values}).cpu_seconds / 1000;
+  const double alone = measure({kProgram, "run", "word-at-1"}, 20).cpu_seconds;
+  report("word-at-1", each / alone, "", each < alone, fmt::format("{:.1f} ms", 1000 * each));
+}
+
+void outputs() {
+  fmt::print("Outputs, for 400,000 accesses: CPU time over the plain run's\n");
+  const double plain = measure({kProgram, "run", "short"}).cpu_seconds;
+  for (const std::string option : {"--html", "--commands", "--log", "--vcd"})
+    report(option, measure({kProgram, "run", "short", option, "/dev/null"}).cpu_seconds / plain, "",
+           true, "");
 }
 
 void layouts() {
@@ -231,6 +259,9 @@ int sc_main(int /*argc*/, char* /*argv*/[]) {
   bench::write_inputs();
   bench::fast_engine();
   bench::dram_traces();
+  bench::tlm_socket();
+  bench::sweep();
+  bench::outputs();
   bench::layouts();
   bench::pin_engine();
   bench::programs();

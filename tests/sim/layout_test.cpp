@@ -90,6 +90,11 @@ TEST_F(Layout, RecordsWithNoMembersHaveNoSize) {
   EXPECT_EQ(offsets("union u {}; struct s {};"), "0: | 0:");
 }
 
+TEST_F(Layout, AMessageNamesAnAbiOnce) {
+  write("s.h", "struct { what a; } x; struct { what a; } y;");
+  EXPECT_THAT(refusal("layout s.h"), HasSubstr("has no layout for rv32: "));
+}
+
 TEST_F(Layout, FieldsHolesAndPlacesInAnArray) {
   const Json s = layout(
       "typedef struct { char c; struct { char d; int i __attribute__((packed)); short h; };\n"

@@ -60,7 +60,9 @@ TEST_F(Programs, TheBreakEvenOfAFunctionCountsOnlyItsInstructions) {
         "void _start() { for (volatile int i = 0; i < 99; ++i); get((int*)((char*)a + 1)); for "
         "(;;); }");
   // A load and a return take 3 cycles, and the split 2 more: 1% is 0.015 splits in 2 instructions.
-  EXPECT_EQ(json("run a.out --only get --policy split")["break_even.percent_1"], "7.5");
+  EXPECT_EQ(
+      json("run a.out --only get --policy split --set cpu.merge_cycles=1")["break_even.percent_1"],
+      "7.5");
 }
 
 const std::string kInlined =

@@ -129,6 +129,13 @@ TEST_F(Traces, BadLinesAreRefusedWithTheirPlaceAndCause) {
   }
 }
 
+TEST_F(Traces, HotSpotsHaveALimit) {
+  EXPECT_THAT(
+      shell("seq 250001 | sed 's/^/load 1 2 class=integer pc=/' | bytelane run - --memory sram")
+          .err,
+      HasSubstr(":250001: more than 250000 different PCs"));
+}
+
 TEST_F(Traces, FilesThatAreNoTracesAreRefused) {
   using std::string_literals::operator""s;
   for (const auto& [text, cause] :

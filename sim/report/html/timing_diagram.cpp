@@ -15,7 +15,9 @@ constexpr double kLabelWidth = 112;
 constexpr double kPlotWidth = 810;
 constexpr double kRowHeight = 26;
 constexpr double kTraceHeight = 18;
-constexpr std::int64_t kMostClocks = 40;
+constexpr std::int64_t kMostClocks = 56;
+/// So that the bytes on DDR's data lines have room for their digits.
+constexpr std::int64_t kMostDdrClocks = 20;
 
 /// The first of these that fits its box is shown.
 std::vector<std::string> labels_for(const Track& track, Level level) {
@@ -175,22 +177,24 @@ Svg timing_diagram(const Setup& setup, const SignalRecorder& signals,
 
   const CpuCycle end = moments.back().end;
   const auto moves_data = [](const Moment& moment) { return moment.transaction.has_value(); };
-  const CpuCycle longest{kMostClocks * setup.cpu.clock_multiple};
-  if (end <= longest) return Strip(setup, {}, end).draw(tracks_named(signals, names), moments);
+  const bool is_ddr = setup.memory.kind == MemoryKind::dram && setup.memory.dram.timing.is_ddr();
+  const CpuCycle longest{(is_ddr ? kMostDdrClocks : kMostClocks) * setup.cpu.clock_multiple};
+  const std::vector<Track> all = tracks_named(signals, names);
+  const bool fits = end.count <= kMostClocks * setup.cpu.clock_multiple;
+  Svg both = Strip(setup, {}, end)
+                 .draw(fits ? all : tracks_named(signals, {"cpu.state", "dram.command"}), moments);
+  if (end <= longest) return both;
 
   const auto data = std::ranges::find_if(moments, moves_data);
   const CpuCycle first = std::min(
       data != moments.end()
-          ? later(data->start, data->end + CpuCycle{4 * setup.cpu.clock_multiple} - longest)
+          ? later(data->start, data->end + CpuCycle{6 * setup.cpu.clock_multiple} - longest)
           : CpuCycle{},
       end - longest);
-  Svg both =
-      Strip(setup, {}, end).draw(tracks_named(signals, {"cpu.state", "dram.command"}), moments);
   both.text({kLabelWidth, both.height + 18},
             fmt::format("Close-up of cycles {} to {}", first.count, (first + longest).count),
             {.is_bold = true});
-  both.place(Strip(setup, first, first + longest).draw(tracks_named(signals, names), moments),
-             {0, both.height + 36});
+  both.place(Strip(setup, first, first + longest).draw(all, moments), {0, both.height + 36});
   return both;
 }
 
