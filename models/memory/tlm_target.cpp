@@ -119,8 +119,9 @@ void TlmTarget::run_controller() {
 void TlmTarget::send_responses() {
   if (sc_time_stamp() < may_respond_at_)
     return may_respond_.notify(may_respond_at_ - sc_time_stamp());
-  if (responding_ != nullptr || (responding_ = responses_.get_next_transaction()) == nullptr)
-    return;
+  if (responding_ != nullptr) return;
+  responding_ = responses_.get_next_transaction();
+  if (responding_ == nullptr) return;
   tlm::tlm_phase phase = tlm::BEGIN_RESP;
   sc_time delay;
   if (initiator().nb_transport_bw(*responding_, phase, delay) != tlm::TLM_ACCEPTED)

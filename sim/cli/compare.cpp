@@ -6,13 +6,14 @@
 #include "sim/cli/one_access.hpp"
 #include "sim/cli/outputs.hpp"
 #include "sim/cli/plan.hpp"
+#include "sim/cli/spool.hpp"
 #include "sim/platform/processes.hpp"
 #include "sim/report/comparison_text.hpp"
 #include "sim/report/csv.hpp"
 #include "sim/report/html/run_page.hpp"
 #include "sim/report/json.hpp"
+#include "sim/report/text.hpp"
 #include "sim/support/interrupt.hpp"
-#include "sim/workload/line_reader.hpp"
 
 namespace bytelane {
 namespace {
@@ -20,6 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMostJobs = 512;
+constexpr std::string_view kNoRuns = "This shard has no runs.";
 
 /// out.vcd becomes out.split.vcd.
 std::optional<std::string> path_for_run(const std::optional<std::string>& path,
@@ -49,20 +51,6 @@ std::vector<Recordings> recordings_for(std::span<const Run> runs, const Options&
     for (auto* path : recordings.emplace_back(options).paths()) *path = path_for_run(*path, tag);
   }
   return recordings;
-}
-
-/// A pipe can be read only once, so the runs read a copy.
-std::map<std::string, ScratchFile> spool_pipes(const Scenarios& scenarios) {
-  std::map<std::string, ScratchFile> copies;
-  for (const auto& scenario : scenarios) {
-    std::optional<Trace>& trace = scenario->trace;
-    if (!trace || trace->text) continue;
-    std::error_code ignored;
-    if (trace->path != kStandardInput && !fs::is_fifo(trace->path, ignored)) continue;
-    if (!copies.contains(trace->path)) copies.emplace(trace->path, spool(trace->path));
-    trace->path = copies.at(trace->path).path();
-  }
-  return copies;
 }
 
 /// Shows that of the scenario's finished run with fewest traps, and flags each that differs from
@@ -144,12 +132,12 @@ ExitStatus compare_command(const Options& options) {
   const bool failed = report_errors(runs);
   if (!failed || options.shard || any_finished) {
     reports.write(
-        {.text = [&] { return runs.empty() ? "This shard has no runs.\n" : comparison_text(runs); },
+        {.text = [&] { return runs.empty() ? paragraph(kNoRuns) : comparison_text(runs); },
          .json = [&] { return comparison_json(runs); },
          .csv = [&] { return runs_csv(runs, all); },
          .page =
              [&] {
-               return runs.empty() ? Page{"This shard has no runs."}
+               return runs.empty() ? remark_page(kNoRuns)
                                    : comparison_page(runs, access_panels(runs));
              }});
   }

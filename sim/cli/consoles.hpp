@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/platform/processes.hpp"
+#include "sim/support/scratch_file.hpp"
 #include "sim/workload/program/program.hpp"
 
 namespace bytelane {

@@ -13,34 +13,40 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void check_outputs(const std::vector<std::string>& outputs, std::span<const Run> runs) {
-  std::set<fs::path> inputs;
+void check_names(const std::vector<std::string>& outputs) {
+  std::set<fs::path> taken;
+  std::error_code ignored;
+  for (const std::string& output : outputs) {
+    if (output.empty()) fail("an output has an empty name; name a file, or - for standard output");
+    if (output == kStandardStream) {
+      if (!taken.insert(output).second)
+        fail("two outputs would go to standard output; give each a file of its own");
+    } else if (fs::is_directory(output, ignored)) {
+      fail("cannot write {}: it is a directory", printable(output));
+    } else if (!fs::is_character_file(output, ignored) &&
+               !taken.insert(fs::weakly_canonical(fs::absolute(output), ignored)).second) {
+      fail("two outputs would go to {}; give each a file of its own", quote(output));
+    }
+  }
+}
+
+/// The standard streams count too, as the shell may have joined them to files.
+void protect_inputs(std::vector<std::string> outputs, std::span<const Run> runs) {
+  std::set<fs::path> inputs{"/dev/stdin"};
   for (const Run& run : runs) {
     inputs.insert(run.scenario->files.begin(), run.scenario->files.end());
     inputs.insert(run.setup().files.begin(), run.setup().files.end());
     if (run.walk) inputs.insert(run.walk->files.begin(), run.walk->files.end());
   }
-  std::set<fs::path> taken;
+  std::erase(outputs, kStandardStream);
+  outputs.emplace_back("/dev/stdout");
   std::error_code ignored;
   for (const std::string& output : outputs) {
-    if (output.empty()) fail("an output has an empty name; name a file, or - for standard output");
-    const bool is_standard = output == kStandardStream;
-    const fs::file_status status = fs::status(output, ignored);
-    if (!is_standard && fs::is_character_file(status)) continue;
-    if (!is_standard && fs::is_directory(status))
-      fail("cannot write {}: it is a directory", printable(output));
-    if (!taken
-             .insert(is_standard ? fs::path(output)
-                                 : fs::weakly_canonical(fs::absolute(output), ignored))
-             .second) {
-      fail("two outputs would go to {}; give each a file of its own",
-           is_standard ? "standard output" : quote(output));
-    }
-    if (is_standard || !fs::is_regular_file(status)) continue;
-    for (const fs::path& input : inputs) {
-      if (fs::equivalent(input, output, ignored))
-        fail("{} is an input; write the output to another file", quote(output));
-    }
+    const auto is_same = [&](const fs::path& input) {
+      return fs::equivalent(input, output, ignored);
+    };
+    if (fs::is_regular_file(output, ignored) && std::ranges::any_of(inputs, is_same))
+      fail("{} is an input; write the output to another file", quote(output));
   }
 }
 
@@ -63,7 +69,8 @@ Reports::Reports(const Options& options, std::span<const Run> runs,
     for (const auto* path : of_run.paths()) note(*path);
     if (of_run.vcd && !of_run.vcd->empty()) note(save_file_for(*of_run.vcd));
   }
-  check_outputs(outputs, runs);
+  check_names(outputs);
+  protect_inputs(outputs, runs);
   if (!recordings.empty()) catch_interrupt();
   for (const auto& [path, file] : reports) {
     if (*path) file->emplace(**path);
@@ -71,17 +78,18 @@ Reports::Reports(const Options& options, std::span<const Run> runs,
 }
 
 void Reports::write(const Writers& writers) {
-  const auto save = [](std::optional<OutputFile>& file, const std::string& text) {
-    file->write(text);
-    file->commit();
-  };
-  if (json_) save(json_, writers.json());
-  if (csv_) save(csv_, writers.csv());
+  if (json_) json_->write(writers.json());
+  if (csv_) csv_->write(writers.csv());
   if (wants_page()) {
     const Page page = writers.page();
-    if (html_) save(html_, page.html(command_line_));
-    if (svg_ && page.picture.empty()) print_error("there is nothing to draw for --svg");
-    if (svg_ && !page.picture.empty()) save(svg_, page.picture);
+    if (html_) html_->write(page.html(command_line_));
+    if (svg_) svg_->write(page.picture);
+  }
+  // No old file goes until all the new ones are whole.
+  for (const auto step : {&OutputFile::close, &OutputFile::commit}) {
+    for (auto* file : {&json_, &csv_, &html_, &svg_}) {
+      if (*file) std::invoke(step, **file);
+    }
   }
   if (!show_text_) return;
   // A program has standard output to itself.

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# Completion for bytelane. It asks the program for its options and names, so it never goes stale.
+# Completion for bytelane. It asks the program for its options and for what is built in.
 
 _bytelane() {
-  local program=$1 word=$2 before=$3 command=${COMP_WORDS[1]} words='' head=''
+  local program=${1/#\~/$HOME} word=$2 before=$3 command=${COMP_WORDS[1]} words='' head=''
   _bytelane_names() { "$program" list "$1" 2>/dev/null | awk '$1 != "key" { print $1 }'; }
 
   case $before in

@@ -9,7 +9,8 @@ write_basic_package_version_file(bytelane-config-version.cmake COMPATIBILITY Sam
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/bytelane-config.cmake
   ${PROJECT_BINARY_DIR}/bytelane-config-version.cmake DESTINATION ${package_folder})
 install(FILES README.md CHANGELOG.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+# With the files that the docs link to and use.
+install(DIRECTORY docs configs scenarios TYPE DOC PATTERN *.ppc EXCLUDE PATTERN *.rv32 EXCLUDE)
 set(dependencies "libsystemc-dev, libfmt-dev, pkg-config")
 
 # The program finds these from its own place, so they are the same under every prefix.
@@ -23,8 +24,9 @@ endif()
 if(TARGET bytelane-clang)
   install(TARGETS bytelane-clang DESTINATION libexec/bytelane)
   # No library links to the compiler's own headers, so dpkg-shlibdeps cannot find their package.
-  string(REGEX MATCH "llvm-([0-9]+)" _ ${LIBCLANG_INCLUDE_DIR})
-  string(APPEND dependencies ", libclang-common-${CMAKE_MATCH_1}-dev")
+  if(LIBCLANG_INCLUDE_DIR MATCHES "llvm-([0-9]+)")
+    string(APPEND dependencies ", libclang-common-${CMAKE_MATCH_1}-dev")
+  endif()
 endif()
 
 set(CPACK_GENERATOR DEB)

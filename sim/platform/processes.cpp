@@ -1,6 +1,5 @@
 #include "sim/platform/processes.hpp"
 
-#include <fcntl.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -14,7 +13,7 @@
 #include "sim/support/error.hpp"
 #include "sim/support/interrupt.hpp"
 #include "sim/support/progress.hpp"
-#include "sim/workload/line_reader.hpp"
+#include "sim/support/scratch_file.hpp"
 
 namespace bytelane {
 namespace {
@@ -63,19 +62,6 @@ void wait_a_little() {
 std::size_t usable_cores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
-ScratchFile spool(const std::string& pipe) {
-  const int source = pipe == kStandardInput ? dup(STDIN_FILENO) : open(pipe.c_str(), O_RDONLY);
-  ScratchFile copy;
-  std::vector<char> block(std::size_t{64} << 10);
-  for (ssize_t count = 0; (count = read(source, block.data(), block.size())) != 0;) {
-    if (count < 0) fail_to("read the piped trace");
-    if (std::fwrite(block.data(), count, 1, copy.get()) != 1 || std::fflush(copy.get()) != 0)
-      fail_to("keep a copy of the piped trace");
-  }
-  close(source);
-  return copy;
 }
 
 std::vector<RunResult> run_in_processes(std::size_t count,

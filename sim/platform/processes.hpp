@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstdio>
-
 #include "sim/platform/run_result.hpp"
-#include "sim/support/scratch_file.hpp"
 
 namespace bytelane {
 
@@ -14,8 +11,5 @@ std::size_t usable_cores();
 std::vector<RunResult> run_in_processes(std::size_t count,
                                         const std::function<RunResult(std::size_t)>& run,
                                         std::size_t jobs = usable_cores());
-
-/// Copies a pipe to a file, so that several runs can read it.
-ScratchFile spool(const std::string& pipe);
 
 }  // namespace bytelane

@@ -100,11 +100,16 @@ void OutputFile::write(std::string_view text) {
   if (written != text.size()) fail_to_write();
 }
 
-void OutputFile::commit() {
+void OutputFile::close() {
+  if (file_ == nullptr) return;
   if (compressor_ != nullptr && gzclose(std::exchange(compressor_, nullptr)) != Z_OK)
     fail_to_write();
   std::FILE* const file = std::exchange(file_, nullptr);
   if ((file == stdout ? std::fflush(file) : std::fclose(file)) != 0) fail_to_write();
+}
+
+void OutputFile::commit() {
+  close();
   if (draft_.empty()) return;
   if (std::rename(draft_.c_str(), target_.c_str()) != 0) fail_to_write();
   replace_draft(draft_.c_str(), nullptr);

@@ -23,6 +23,8 @@ class OutputFile {
   static bool is_plain_file(const std::string& path);
 
   void write(std::string_view text);
+  /// Finishes writing, so that little is left for commit() to fail at.
+  void close();
   void commit();
 
  private:

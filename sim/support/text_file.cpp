@@ -17,6 +17,8 @@ std::string read_text(const std::filesystem::path& path, const std::string& name
     if (text.size() > kMostBytes) fail("{}: larger than 16 MiB, which only a trace may be", name);
   }
   if (!file.eof()) fail("cannot read {}: {}", name, std::strerror(errno));
+  if (text.starts_with("\x1f\x8b"))
+    fail("{}: compressed, which only a trace may be; gunzip it", name);
   if (text.find('\0') != std::string::npos) fail("{}: not UTF-8 text; save it as UTF-8", name);
   return text;
 }

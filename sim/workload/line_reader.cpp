@@ -1,21 +1,13 @@
 #include "sim/workload/line_reader.hpp"
 
-#include <unistd.h>
-#include <zlib.h>
-
 #include <algorithm>
 
-#include <filesystem>
 #include "sim/support/error.hpp"
-#include "sim/support/interrupt.hpp"
-#include "sim/support/progress.hpp"
 
 namespace bytelane {
 namespace {
 
 constexpr std::size_t kBufferBytes = 4 * LineReader::kLongestLine;
-
-constexpr unsigned kGzipBufferBytes = 32U << 10;
 
 /// A CR before LF becomes a blank, and a lone one LF. The last byte waits for what follows it.
 void settle_line_ends(char* from, const char* end) {
@@ -27,17 +19,9 @@ void settle_line_ends(char* from, const char* end) {
 
 }  // namespace
 
-void LineReader::Close::operator()(gzFile_s* file) const { gzclose(file); }
-
 LineReader LineReader::from_file(const std::string& path) {
   LineReader reader;
-  // Standard input may be a socket, or a file that is partly read: opening it anew suits neither.
-  reader.file_.reset(path == kStandardInput ? gzdopen(dup(STDIN_FILENO), "rb")
-                                            : gzopen(path.c_str(), "rb"));
-  if (!reader.file_) fail("cannot be read: {}", std::strerror(errno));
-  if (std::error_code error; std::filesystem::is_regular_file(path, error))
-    reader.file_bytes_ = std::filesystem::file_size(path, error);
-  gzbuffer(reader.file_.get(), kGzipBufferBytes);
+  reader.file_ = std::make_unique<ByteSource>(path);
   return reader;
 }
 
@@ -70,21 +54,10 @@ bool LineReader::refill() {
 
 /// Fills the room, unless the input ends.
 std::size_t LineReader::read(char* to, std::size_t room) {
-  if (!file_) {
-    const std::size_t count = text_.copy(to, room);
-    text_.remove_prefix(count);
-    return count;
-  }
-  stop_if_interrupted();
-  if (file_bytes_ != 0)
-    Progress::set_share(static_cast<double>(gzoffset(file_.get())) /
-                        static_cast<double>(file_bytes_));
-  const int count = gzread(file_.get(), to, static_cast<unsigned>(room));
-  int error = Z_OK;
-  gzerror(file_.get(), &error);
-  if (error == Z_ERRNO) fail("cannot be read: {}", std::strerror(errno));
-  if (error != Z_OK) fail("the gzip data is cut off or damaged; fetch or compress the file again");
-  return static_cast<std::size_t>(count);
+  if (file_) return file_->read({to, room});
+  const std::size_t count = text_.copy(to, room);
+  text_.remove_prefix(count);
+  return count;
 }
 
 void LineReader::check_start() {

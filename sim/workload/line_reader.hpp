@@ -6,11 +6,9 @@
 #include <string>
 #include <vector>
 
-struct gzFile_s;
+#include "sim/workload/byte_source.hpp"
 
 namespace bytelane {
-
-inline constexpr std::string_view kStandardInput = "/dev/stdin";
 
 /// The lines of a text, or of a plain or gzip file, in constant memory. It drops a byte order mark,
 /// and takes LF, CRLF and a lone CR as line ends.
@@ -50,10 +48,6 @@ class LineReader {
   [[nodiscard]] std::uint64_t line_number() const { return line_number_; }
 
  private:
-  struct Close {
-    void operator()(gzFile_s* file) const;
-  };
-
   static constexpr std::array<char, 8> kNothing{};
 
   LineReader() = default;
@@ -62,9 +56,8 @@ class LineReader {
   void check_start();
   [[noreturn]] static void refuse_long_line();
 
-  std::unique_ptr<gzFile_s, Close> file_;
-  std::uint64_t file_bytes_ = 0;  ///< If known.
-  std::string_view text_;         ///< What is left of it, if there is no file.
+  std::unique_ptr<ByteSource> file_;
+  std::string_view text_;  ///< What is left of it, if there is no file.
   std::unique_ptr<char[]> buffer_;
   const char* cursor_ = kNothing.data();
   const char* lines_end_ = cursor_;  ///< Of the whole lines in the buffer.

@@ -75,7 +75,10 @@ class NativeParser {
   void play() {
     for (std::string_view line; play_plain_lines() && lines_.next(line);) {
       const Fields fields = splitter_.split(line);
-      if (fields.empty()) continue;
+      if (fields.empty()) {
+        refuse_row_like_comment(line);
+        continue;
+      }
       by_cell_ = columns_.have_cells() && splitter_.had_cells();
       const Field& op_field = find_op(fields);
       if (const auto op = op_field.key.empty() ? in_any_case<Op>(op_field.text) : std::nullopt) {
@@ -107,6 +110,18 @@ class NativeParser {
       any_record_ = true;
     }
     return !sink_.stopped();
+  }
+
+  /// If the first column is the comments', "#1 first,load,1,4" may be a row or one commented out.
+  void refuse_row_like_comment(std::string_view line) {
+    if (!line.starts_with('#') || columns_.role_of(Field{}) != Role::comment) return;
+    for (const Field& field :
+         splitter_.split(line.substr(std::min(line.find_first_not_of('#'), line.size())))) {
+      if (columns_.role_of(field) == Role::op && in_any_case<Op>(field.text))
+        fail(
+            "this row's comment starts with #, as if the row were left out; remove the # or the "
+            "row");
+    }
   }
 
   [[nodiscard]] const Field& find_op(Fields fields) const {

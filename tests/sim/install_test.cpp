@@ -9,9 +9,9 @@ using Installed = CompilingTest;
 using testing::HasSubstr;
 
 TEST_F(Installed, WorksFromAnyPrefixAndServesAnotherProject) {
-  require(
-      "cmake --install \"$(dirname '" BYTELANE_PROGRAM
-      "')/..\" --prefix \"$PWD/first\" && mv first 'moved é' && ln -s 'moved é/bin/bytelane' link");
+  require("cmake --install \"$(dirname '" BYTELANE_PROGRAM
+          "')/..\" --component Unspecified --prefix \"$PWD/first\" && mv first 'moved é' && ln -s "
+          "'moved é/bin/bytelane' link");
   EXPECT_THAT(shell("./link compare struct-pack-n --memory ddr3-1600").out, HasSubstr("Cheapest"));
 
 #ifndef __SANITIZE_ADDRESS__  // The library would need the sanitizers' flags.
@@ -25,6 +25,15 @@ TEST_F(Installed, WorksFromAnyPrefixAndServesAnotherProject) {
   EXPECT_THAT(shell("echo 'struct s { int i; };' | ./link layout -").err,
               HasSubstr("built without it"));
   EXPECT_EQ(shell("./link run word-at-1").status, 0);
+}
+
+TEST_F(Installed, InsideAnotherProjectItAddsOnlyTheModels) {
+  require("cmake -S '" BYTELANE_SOURCE
+          "/docs/examples' -B b -G Ninja -DBYTELANE_GIT=unused "
+          "-DFETCHCONTENT_SOURCE_DIR_BYTELANE='" BYTELANE_SOURCE "'");
+  EXPECT_THAT(
+      shell("ninja -C b -t targets all").out,
+      testing::AllOf(HasSubstr("libbytelane_models.a"), testing::Not(HasSubstr("bytelane_sim"))));
 }
 
 TEST_F(Installed, BashCompletesCommandsOptionsAndNames) {

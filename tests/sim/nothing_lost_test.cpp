@@ -60,6 +60,20 @@ TEST_F(NothingLost, AFullDiskLeavesTheOldFile) {
   }
 }
 
+TEST_F(NothingLost, OneFailedReportKeepsTheOthersOldFile) {
+  write("old", "kept");
+  EXPECT_THAT(refusal("run word-at-1 --json old --csv /dev/full"), HasSubstr("cannot write"));
+  EXPECT_EQ(read("old"), "kept");
+}
+
+TEST_F(NothingLost, AnInputIsSafeBehindAStandardStream) {
+  write("h", "struct s { int i; };");
+  write("t", "load 1 4");
+  EXPECT_THAT(refusal("layout - --csv h <h"), HasSubstr("is an input"));
+  EXPECT_THAT(refusal("run t --csv - >>t"), HasSubstr("is an input"));
+  EXPECT_EQ(read("h") + read("t"), "struct s { int i; };load 1 4");
+}
+
 TEST_F(NothingLost, AnOutputThatCannotBeWrittenIsRefusedBeforeTheRun) {
   EXPECT_THAT(shell("mkdir z.gtkw; bytelane run word-at-1 --vcd z.vcd").err,
               HasSubstr("z.gtkw: it is a directory"));

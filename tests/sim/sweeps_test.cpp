@@ -39,7 +39,7 @@ TEST_F(Sweeps, AFailedPointLosesNoOther) {
               testing::AllOf(HasSubstr("The run failed"), Not(HasSubstr("GB/s"))));
   EXPECT_EQ(
       shell("bytelane compare word-at-1 --shard 1/20 --csv e.csv --svg e.svg >/dev/null && ls").out,
-      "e.csv\n");
+      "e.csv\ne.svg\n");
 }
 
 TEST_F(Sweeps, TheBreakEvenRateCostsWhatItSays) {

@@ -129,6 +129,22 @@ TEST_F(Traces, BadLinesAreRefusedWithTheirPlaceAndCause) {
   }
 }
 
+TEST_F(Traces, EveryMemberOfAGzipFileCounts) {
+  EXPECT_EQ(shell("seq 200000 | sed 's/.*/load & 1/' | gzip > one; cat one one > two").status, 0);
+  EXPECT_EQ(json("run two")["accesses"], "400000");
+  for (const std::string rest :
+       {"tail -c +2 one", "head -c 1 one", "head -c -1 one", "echo load 0 4"}) {
+    EXPECT_EQ(shell("{ cat one; " + rest + "; } > bad").status, 0);
+    EXPECT_THAT(refusal("run bad"), HasSubstr("cut off or damaged")) << rest;
+  }
+}
+
+TEST_F(Traces, ARowThatLooksCommentedOutIsNotDroppedInSilence) {
+  EXPECT_EQ(run("comment,op,address,size\n# so, a remark\n\"#1\",load,1,4\n")["accesses"], "1");
+  write("t", "comment,op,address,size\n#1 first,load,1,4\nsecond,load,1,4\n");
+  EXPECT_THAT(refusal("run t"), HasSubstr("t:2: this row's comment starts with #"));
+}
+
 TEST_F(Traces, HotSpotsHaveALimit) {
   EXPECT_THAT(
       shell("seq 250001 | sed 's/^/load 1 2 class=integer pc=/' | bytelane run - --memory sram")

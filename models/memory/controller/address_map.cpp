@@ -28,8 +28,9 @@ AddressMap::AddressMap(const DramConfig& dram, unsigned lanes) {
         {dram.banks, dram.banks * dram.ranks},
         {1, dram.bank_groups}}}};
   in_burst_ = take(1, burst);
-  for (auto field = order.rbegin(); field != order.rend(); ++field)
-    fields_[*field] = take(worth[*field].first, worth[*field].second);
+  std::ranges::reverse(order);
+  for (const AddressField field : order)
+    fields_[field] = take(worth[field].first, worth[field].second);
   for (const AddressField part : {rank, group}) {
     if (fields_[part].shift == fields_[bank].shift)
       fields_[bank].mask |= std::exchange(fields_[part].mask, 0);

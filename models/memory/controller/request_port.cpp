@@ -33,7 +33,8 @@ void RequestPort::use_pins(EdgeRunner* pins) {
     burst.tag = tag;
     core_.submit(burst, edge);
     next_edge_ = edge + BusCycle{1};
-    if ((position += size) == request.size) return;
+    position += size;
+    if (position == request.size) return;
   }
 }
 

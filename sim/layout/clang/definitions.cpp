@@ -40,6 +40,19 @@ bool has_hidden_parts(CXCursor record) {
   });
 }
 
+std::vector<CXCursor> bases_of(CXCursor declaration, bool is_cpp) {
+  if (!is_cpp || !is_record(declaration)) return {};
+  std::vector<CXCursor> bases = children_of(declaration);
+  std::erase_if(bases, [](CXCursor child) { return child.kind != CXCursor_CXXBaseSpecifier; });
+  return bases;
+}
+
+/// For a constant, that of its enum.
+CXCursor definition_behind(CXCursor use) {
+  const CXCursor used = clang_getCursorDefinition(use);
+  return used.kind == CXCursor_EnumConstantDecl ? clang_getCursorSemanticParent(used) : used;
+}
+
 }  // namespace
 
 Definitions::Definitions(Unit compiled, const Header& header)
@@ -179,8 +192,7 @@ std::string Definitions::doubt_in_parts(CXCursor declaration) {
   const auto visit = [&](CXCursor part) {
     const bool is_use = part.kind == CXCursor_TypeRef || part.kind == CXCursor_DeclRefExpr;
     if (!is_use && !is_record(part) && part.kind != CXCursor_EnumDecl) return CXChildVisit_Recurse;
-    CXCursor used = clang_getCursorDefinition(part);
-    if (used.kind == CXCursor_EnumConstantDecl) used = clang_getCursorSemanticParent(used);
+    const CXCursor used = definition_behind(part);
     if (clang_Cursor_isNull(used) != 0 || doubt(used).empty()) return CXChildVisit_Continue;
     found = is_use ? because_of(name_of(part), doubt(used)) : doubt(used);
     return CXChildVisit_Break;
@@ -198,10 +210,8 @@ std::string Definitions::doubt_in_parts(CXCursor declaration) {
       visit(nested);
     if (!found.empty()) return found;
   }
-  for (const CXCursor base : is_record(declaration) && unit.dialect.is_cpp
-                                 ? children_of(declaration)
-                                 : std::vector<CXCursor>{}) {
-    if (base.kind == CXCursor_CXXBaseSpecifier && found.empty()) visit_children(base, visit);
+  for (const CXCursor base : bases_of(declaration, unit.dialect.is_cpp)) {
+    if (found.empty()) visit_children(base, visit);
   }
   return found;
 }

@@ -65,7 +65,7 @@ std::string difference(CXCursor record, CXCursor field, const Header& header) {
   if (element_of(clang_Type_getValueType(element_of(type))).kind == CXType_Record)
     return "an _Atomic struct";
   for (const CXCursor alias : typedefs) {
-    const std::string name = name_of(alias);
+    std::string name = name_of(alias);
     const bool is_of_library = name.find("int_fast") <= 1 || name == "max_align_t";
     if (is_of_library && !name.ends_with("64_t") && Unit::is_supplied(start_of(alias))) return name;
   }

@@ -46,6 +46,8 @@ bool is_open(std::span<const Line> rest, const std::set<std::string_view>& defin
   });
 }
 
+bool is_condition(std::string_view word) { return word.starts_with("if") || word == "elif"; }
+
 }  // namespace
 
 std::vector<std::string_view> words_of(std::string_view text) {
@@ -71,7 +73,7 @@ Directives::Directives(const Unit& unit, const Header& header) {
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const auto& [place, text, words] = lines[i];
     if (words[0].starts_with("if")) nest.emplace_back();
-    if (!nest.empty() && !nest.back() && (words[0].starts_with("if") || words[0] == "elif") &&
+    if (!nest.empty() && !nest.back() && is_condition(words[0]) &&
         is_open(std::span(lines).subspan(i), defined)) {
       nest.back() = questions.size();
       questions.push_back({place, place.offset, text});
@@ -81,7 +83,7 @@ Directives::Directives(const Unit& unit, const Header& header) {
     for (const std::optional<std::size_t> open : nest) {
       if (!open) continue;
       questions[*open].end = place.offset;
-      questions[*open].packs = questions[*open].packs || packs;
+      questions[*open].packs |= packs;
       if (defines) questions[*open].defines.insert(words[1]);
     }
     if (defines) defined.insert(words[1]);

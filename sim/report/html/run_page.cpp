@@ -12,6 +12,7 @@
 #include "sim/report/html/charts.hpp"
 #include "sim/report/html/layout_page.hpp"
 #include "sim/report/html/run_parts.hpp"
+#include "sim/report/html/svg.hpp"
 #include "sim/report/notes.hpp"
 #include "sim/report/text.hpp"
 
@@ -201,6 +202,14 @@ Page comparison_page(std::span<const Run> runs, std::span<const AccessPanel> pan
   page.add_section("What to know", notes_html(comparison));
   add_for_each(page, "DRAM", runs, dram_html);
   return page;
+}
+
+Page remark_page(std::string_view remark) {
+  Svg picture;
+  picture.text({0, 10}, remark);
+  picture.width = TextStyle{}.width_of(remark);
+  picture.height = 20;
+  return {std::string(remark), "", "", picture.markup(remark)};
 }
 
 Page run_page(const Run& run, std::span<const AccessPanel> panels) {
