@@ -18,6 +18,20 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
+# With CMAKE_UNITY_BUILD, each folder's files are compiled as one. They then share their private
+# names, but parse the libraries' headers once.
+function(bytelane_group_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    cmake_path(GET folder PARENT_PATH parent)
+    cmake_path(GET parent FILENAME parent)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${parent}_${name})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+endfunction()
+
 add_subdirectory(models)
 if(BYTELANE_PROGRAM)
   add_subdirectory(sim)

@@ -4,6 +4,7 @@ find_package(fmt REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(bytelane_models STATIC ${sources})
+bytelane_group_by_folder(bytelane_models)
 set_target_properties(bytelane_models PROPERTIES EXPORT_NAME models POSITION_INDEPENDENT_CODE ON)
 # Or code that can go into a shared library could not be inlined.
 target_compile_options(bytelane_models PRIVATE -fno-semantic-interposition)

@@ -9,6 +9,7 @@ pkg_check_modules(Elfutils REQUIRED IMPORTED_TARGET libelf libdw)
 # It needs no SystemC, so that the libclang helper can use it too.
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(bytelane_support STATIC ${sources})
+bytelane_group_by_folder(bytelane_support)
 target_include_directories(bytelane_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include)
 target_link_libraries(bytelane_support PUBLIC fmt::fmt PRIVATE ZLIB::ZLIB)
 
@@ -20,6 +21,7 @@ file(READ ${page}.css page_style)
 file(READ ${page}.js page_script)
 configure_file(report/html/assets.cpp.in assets.cpp @ONLY)
 add_library(bytelane_sim STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
+bytelane_group_by_folder(bytelane_sim)
 target_link_libraries(bytelane_sim
   PUBLIC bytelane::models bytelane_support
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::Elfutils)

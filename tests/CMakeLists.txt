@@ -9,6 +9,8 @@ include(GoogleTest)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp models/*.cpp sim/*.cpp)
 add_executable(bytelane_tests ${sources} fuzz/targets.cpp)
+bytelane_group_by_folder(bytelane_tests)
+configure_file(.clang-tidy . COPYONLY) # It must lie above the grouped files.
 target_link_libraries(bytelane_tests PRIVATE bytelane_sim GTest::gmock nlohmann_json::nlohmann_json)
 # Tests take longer to optimise than to run.
 target_compile_options(bytelane_tests PRIVATE -O0)

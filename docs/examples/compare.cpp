@@ -4,8 +4,9 @@
 #include <bytelane/memory/parts.hpp>
 #include <bytelane/memory/sdram_timing.hpp>
 #include <iostream>
+#include <systemc>
 
-int main() {
+int sc_main(int /*argc*/, char* /*argv*/[]) {
   using namespace bytelane;
   const DramConfig dram = sdr_133().dram;
   const BusConfig bus;
@@ -20,4 +21,5 @@ int main() {
     std::cout << name_of(policy) << ": " << cpu.now().count << " cycles, against "
               << cpu.baseline().now().count << " if aligned\n";
   }
+  return 0;
 }

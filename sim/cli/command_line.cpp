@@ -11,9 +11,9 @@ namespace bytelane {
 namespace {
 
 /// One command's options, as --help shows them.
-class Command {
+class Subcommand {
  public:
-  Command(CLI::App& app, const char* name, const char* summary, const std::string& examples)
+  Subcommand(CLI::App& app, const char* name, const char* summary, const std::string& examples)
       : app_(*app.add_subcommand(name, summary)) {
     app_.footer("Examples:\n" + examples);
   }
@@ -40,7 +40,7 @@ std::string for_shell(std::string_view word) {
 }
 
 // clang-format off
-void add_hardware(Command& c, Options& o) {
+void add_hardware(Subcommand& c, Options& o) {
   c.add("--machine", o.machines, "NAME|FILE", "Default textbook; a list or 'all' with compare")
       ->delimiter(',');
   c.add("--memory", o.memories, "NAME|FILE", "Default the machine's; a list with compare")
@@ -48,7 +48,7 @@ void add_hardware(Command& c, Options& o) {
   c.add("--set", o.settings, "KEY=VALUE", "Any key of 'list settings'");
 }
 
-void add_reports(Command& c, Options& o) {
+void add_reports(Subcommand& c, Options& o) {
   add_hardware(c, o);
   c.add("--policy", o.policies, "NAME", "For misaligned accesses; a list with compare")
       ->delimiter(',');
@@ -58,7 +58,7 @@ void add_reports(Command& c, Options& o) {
   c.add("--svg", o.svg, "FILE", "That page's main picture");
 }
 
-void add_simulation(Command& c, Options& o) {
+void add_simulation(Subcommand& c, Options& o) {
   add_reports(c, o);
   c.add("--engine", o.engine, "fast|pin", "Never changes a result; a waveform uses pin");
   c.add("--log", o.log, "FILE", "A line of JSON for each access");
@@ -69,7 +69,7 @@ void add_simulation(Command& c, Options& o) {
   c.add("--vcd-limit", o.vcd_limit, "SIZE", "Where it ends at the latest; default 256MiB");
 }
 
-void add_inputs(Command& c, Options& o) {
+void add_inputs(Subcommand& c, Options& o) {
   add_simulation(c, o);
   c.add("--max-instructions", o.max_instructions, "N", "End a program after so many");
   c.add("--only", o.only, "FUNCTION", "Count only the code of these functions")->delimiter(',');
@@ -79,7 +79,7 @@ void add_inputs(Command& c, Options& o) {
       ->required();
 }
 
-void add_layout(Command& c, Options& o) {
+void add_layout(Subcommand& c, Options& o) {
   c.add("HEADER", o.arguments, "", "C or C++ source; - is standard input")->required();
   c.add("--abi", o.abis, "NAME", "A list, or 'all'; default the machine's")->delimiter(',');
   c.add("--struct", o.record, "NAME", "Only this record");
@@ -100,35 +100,35 @@ ExitStatus run_command_line(int argc, char** argv) {
   app.require_subcommand(0, 1);
   app.set_version_flag("--version", "bytelane " BYTELANE_VERSION);
 
-  Command run(app, "run", "One simulation",
-              "  bytelane run word-at-1 --vcd word.vcd\n"
-              "  bytelane run my.trace --machine cortex-m4\n"
-              "  bytelane run a.out --policy trap -- its arguments");
+  Subcommand run(app, "run", "One simulation",
+                 "  bytelane run word-at-1 --vcd word.vcd\n"
+                 "  bytelane run my.trace --machine cortex-m4\n"
+                 "  bytelane run a.out --policy trap -- its arguments");
   add_inputs(run, options);
 
-  Command compare(app, "compare", "Inputs under several policies, machines or settings",
-                  "  bytelane compare trap-vs-split\n"
-                  "  bytelane compare my.trace --machine all\n"
-                  "  bytelane compare my.trace --vary bus.lanes=2,4,8 --csv -");
+  Subcommand compare(app, "compare", "Inputs under several policies, machines or settings",
+                     "  bytelane compare trap-vs-split\n"
+                     "  bytelane compare my.trace --machine all\n"
+                     "  bytelane compare my.trace --vary bus.lanes=2,4,8 --csv -");
   add_inputs(compare, options);
   compare.add("--vary", options.varied, "KEY=A,B,C", "A run for each value; several make a grid");
 
   compare.add("--jobs", options.jobs, "N", "Runs at a time; default one for each core");
   compare.add("--shard", options.shard, "I/N", "Only the Ith of N slices of the runs, from 1");
 
-  Command explain(app, "explain", "One access, step by step",
-                  "  bytelane explain load 0x1 4\n"
-                  "  bytelane explain DSISR=0x5FA1 DAR=0x1002 --machine ppc750");
+  Subcommand explain(app, "explain", "One access, step by step",
+                     "  bytelane explain load 0x1 4\n"
+                     "  bytelane explain DSISR=0x5FA1 DAR=0x1002 --machine ppc750");
   add_simulation(explain, options);
   explain.add("ACCESS", options.arguments, "", "A line of a trace, or fault registers")->required();
 
-  Command layout(app, "layout", "C struct layouts, and what packing them costs",
-                 "  bytelane layout packet.h --abi all\n"
-                 "  echo 'struct s { char c; int i; };' | bytelane layout -\n"
-                 "  bytelane layout '<netinet/ip.h>' --abi x86-64 --struct iphdr --base 14");
+  Subcommand layout(app, "layout", "C struct layouts, and what packing them costs",
+                    "  bytelane layout packet.h --abi all\n"
+                    "  echo 'struct s { char c; int i; };' | bytelane layout -\n"
+                    "  bytelane layout '<netinet/ip.h>' --abi x86-64 --struct iphdr --base 14");
   add_layout(layout, options);
 
-  Command list(app, "list", "What is built in", "  bytelane list settings --machine ppc750");
+  Subcommand list(app, "list", "What is built in", "  bytelane list settings --machine ppc750");
   add_hardware(list, options);
   list.add("TOPIC", options.arguments, "",
            "machines, policies, memories, abis, scenarios or settings");

@@ -71,7 +71,7 @@ void add_region(Setup& s, Value v, Word name) {
 }
 
 // clang-format off
-constexpr std::array kKeys = std::to_array<Key>({
+constexpr std::array kMachineKeys = std::to_array<Key>({
   {"cpu.isa", "of the programs that it runs: ppc, rv32 or none",
    [](Setup& s, Value v, Word) { s.cpu.isa = v.choice<Isa>(); }},
   {"cpu.fetch_from_bus", "if false, code comes from zero-wait local memory",
@@ -169,6 +169,6 @@ constexpr std::array kKeys = std::to_array<Key>({
 
 }  // namespace
 
-std::span<const Key> machine_keys() { return kKeys; }
+std::span<const Key> machine_keys() { return kMachineKeys; }
 
 }  // namespace bytelane

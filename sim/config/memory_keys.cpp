@@ -71,7 +71,7 @@ void set_mapping(Setup& s, Value v, Word) {
 }
 
 // clang-format off
-constexpr std::array kKeys = std::to_array<Key>({
+constexpr std::array kMemoryKeys = std::to_array<Key>({
     {"chip.kind", "sdr, ddr3, ddr4 or sram", set_kind},
     {"chip.tCK", "the bus clock: its period in ns, or MHz", set_period},
     {"dram.page_policy", "open keeps a row open; closed precharges at once",
@@ -153,6 +153,6 @@ std::optional<Standard> standard_of(const Setting& kind) {
   return from_name<Standard>(name);
 }
 
-std::span<const Key> memory_keys() { return kKeys; }
+std::span<const Key> memory_keys() { return kMemoryKeys; }
 
 }  // namespace bytelane

@@ -30,7 +30,7 @@ void set_sizes(Setup& s, Value v, Word) {
 }
 
 // clang-format off
-constexpr std::array kKeys = std::to_array<Key>({
+constexpr std::array kPatternKeys = std::to_array<Key>({
   {"pattern.kind", "sweep, stride, copy or random",
    [](Setup& s, Value v, Word) { s.pattern = Pattern{v.choice<PatternKind>()}; }},
   {"pattern.address", "where it starts",
@@ -63,6 +63,6 @@ constexpr std::array kKeys = std::to_array<Key>({
 
 }  // namespace
 
-std::span<const Key> pattern_keys() { return kKeys; }
+std::span<const Key> pattern_keys() { return kPatternKeys; }
 
 }  // namespace bytelane

@@ -27,7 +27,7 @@ void set_source(Setup& s, Value v, Word) {
 }
 
 // clang-format off
-constexpr std::array kKeys = std::to_array<Key>({
+constexpr std::array kWalkKeys = std::to_array<Key>({
     {"compiler.abi", "of its structs: see 'list abis'",
      [](Setup& s, Value v, Word) { s.compiler.abi = v.choice<Abi>(); }},
     {"compiler.strict_align", "reads packed fields in aligned pieces only",
@@ -60,6 +60,6 @@ constexpr std::array kKeys = std::to_array<Key>({
 
 }  // namespace
 
-std::span<const Key> walk_keys() { return kKeys; }
+std::span<const Key> walk_keys() { return kWalkKeys; }
 
 }  // namespace bytelane

@@ -18,8 +18,10 @@
 namespace bytelane {
 namespace {
 
-[[noreturn]] void be_child(const std::function<RunResult()>& run, std::FILE* mailbox) {
+[[noreturn]] void be_child(const std::function<RunResult()>& run, std::FILE* mailbox,
+                           bool is_alone) {
   prctl(PR_SET_PDEATHSIG, SIGTERM);
+  if (!is_alone) Progress::silence();
   RunResult result;
   try {
     result = run();
@@ -84,8 +86,7 @@ std::vector<RunResult> run_in_processes(std::size_t count,
         results[child.index].error = std::string("cannot start a process: ") + std::strerror(errno);
         continue;
       }
-      if (pid == 0 && count > 1) Progress::silence();
-      if (pid == 0) be_child([&] { return run(child.index); }, child.mailbox.get());
+      if (pid == 0) be_child([&] { return run(child.index); }, child.mailbox.get(), count == 1);
       running.emplace(pid, std::move(child));
       continue;
     }

@@ -9,17 +9,17 @@
 namespace bytelane {
 namespace {
 
-using Line = fmt::basic_memory_buffer<char, 4096>;
+using LogLine = fmt::basic_memory_buffer<char, 4096>;
 
-void add(Line& line, std::string_view text) { line.append(text); }
+void add(LogLine& line, std::string_view text) { line.append(text); }
 
 /// Ends a list in which a comma follows each item.
-void close_list(Line& line, char bracket) {
+void close_list(LogLine& line, char bracket) {
   if (line[line.size() - 1] == ',') line.resize(line.size() - 1);
   line.push_back(bracket);
 }
 
-void add_transaction(Line& line, const BusEvent& event, CpuState state) {
+void add_transaction(LogLine& line, const BusEvent& event, CpuState state) {
   fmt::format_to(fmt::appender(line), FMT_COMPILE(R"({{"address":"0x{:x}","size":{},"lanes":[)"),
                  event.address, event.size);
   for (unsigned lane = 0; lane < kMaxLanes; ++lane) {
@@ -40,7 +40,7 @@ void add_transaction(Line& line, const BusEvent& event, CpuState state) {
 
 void log_access(const AccessRecord& record, const CpuConfig& cpu, OutputFile& file) {
   const Access& access = record.access;
-  Line line;
+  LogLine line;
   const fmt::appender out(line);
   fmt::format_to(out, FMT_COMPILE(R"({{"op":"{}","address":"0x{:x}","size":{},)"),
                  name_of(access.direction), access.address, access.size);
@@ -65,7 +65,7 @@ void log_access(const AccessRecord& record, const CpuConfig& cpu, OutputFile& fi
 }
 
 void log_request(const ServedRequest& request, OutputFile& file) {
-  Line line;
+  LogLine line;
   fmt::format_to(
       fmt::appender(line),
       FMT_COMPILE(R"({{"op":"{}","address":"0x{:x}","size":{},"arrival":{},"cycles":{})"),

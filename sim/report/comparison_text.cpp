@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
 #include "sim/report/break_even.hpp"
 #include "sim/report/comparison_columns.hpp"
 #include "sim/report/hot_spot_text.hpp"
@@ -81,7 +82,7 @@ std::string comparison_text(std::span<const Run> runs) {
                                     break_even_text(runs),
                                     hot_spot_text(comparison.runs_for_hot_spots())};
   for (const auto& [names, note] : comparison.notes())
-    sections.push_back(paragraph('[' + names + ']') + note);
+    sections.push_back(paragraph(fmt::format("[{}]", names)).append(note));
   if (only != nullptr) sections.push_back(paragraph(only->lesson));
   return join_sections(sections);
 }

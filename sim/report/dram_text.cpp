@@ -11,13 +11,13 @@
 namespace bytelane {
 namespace {
 
-constexpr std::size_t kBarWidth = 30;
+constexpr std::size_t kHistogramWidth = 30;
 
 double share(std::uint64_t part, std::uint64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
-std::string summary(const Run& run) {
+std::string dram_summary(const Run& run) {
   const MemoryCounters& m = run.result.memory;
   const DramProfile& profile = run.result.profile;
   Table table("<><", "  ");
@@ -56,7 +56,7 @@ std::string histogram(const DramProfile& profile) {
                                      : fmt::format("{}-{}", bin.first, bin.last),
                std::to_string(bin.counts[Direction::load]),
                std::to_string(bin.counts[Direction::store]),
-               bar(share(total(bin), total(std::ranges::max(bins, {}, total))), kBarWidth)});
+               bar(share(total(bin), total(std::ranges::max(bins, {}, total))), kHistogramWidth)});
   }
   return table.text();
 }
@@ -74,7 +74,7 @@ std::string banks(const Run& run) {
                use.bursts == 0
                    ? "-"
                    : fmt::format("{:.1f}%", 100 * share(use.bursts - use.activates, use.bursts)),
-               bar(share(use.bursts, busiest), kBarWidth)});
+               bar(share(use.bursts, busiest), kHistogramWidth)});
     ++bank;
   }
   return "Use of each bank\n" + table.text();
@@ -128,8 +128,8 @@ std::vector<Cells> latency_rows(const DramProfile& profile) {
 }
 
 std::string request_text(const Run& run) {
-  return join_sections({summary(run), latencies(run.result.profile), histogram(run.result.profile),
-                        banks(run), wrap_note(run)});
+  return join_sections({dram_summary(run), latencies(run.result.profile),
+                        histogram(run.result.profile), banks(run), wrap_note(run)});
 }
 
 std::string describe_dram(const Setup& setup) {

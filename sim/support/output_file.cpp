@@ -61,8 +61,9 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
     open_draft();
   }
   if (file_ == nullptr) fail_to_write();
-  if (path_.ends_with(".gz") && (compressor_ = gzdopen(dup(fileno(file_)), "wb1")) == nullptr)
-    fail_to_write();
+  if (!path_.ends_with(".gz")) return;
+  compressor_ = gzdopen(dup(fileno(file_)), "wb1");
+  if (compressor_ == nullptr) fail_to_write();
 }
 
 void OutputFile::open_draft() {

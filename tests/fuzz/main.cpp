@@ -1,5 +1,7 @@
 // libFuzzer's entry. FUZZ_TARGET names the target, and FUZZ_SEEDS a folder to write its seeds to.
 
+#include <sysc/kernel/sc_externs.h>
+
 #include <cstdlib>
 #include <fstream>
 

@@ -25,9 +25,9 @@ constexpr const char* kRefresh = "LLH";
 
 using Commands = std::map<int, Pins>;
 
-class Chip {
+class DdrChip {
  public:
-  explicit Chip(const MemoryConfig& part)
+  explicit DdrChip(const MemoryConfig& part)
       : is_ddr4_(part.dram.bank_groups > 1), core_(part.dram, 4, {store, 0}) {
     core_.seed(ChannelState(part.dram), part.dram.timing);
   }
@@ -65,20 +65,20 @@ class Chip {
   SdramCore core_;
 };
 
-struct RuleCase {
+struct DdrRuleCase {
   std::string rule;
   Commands before;
   int earliest;
   Pins command;
 };
 
-void expect_each_named(const MemoryConfig& part, const std::vector<RuleCase>& cases) {
-  for (const RuleCase& one : cases) {
+void expect_each_named(const MemoryConfig& part, const std::vector<DdrRuleCase>& cases) {
+  for (const DdrRuleCase& one : cases) {
     const auto violation_at = [&](int cycle) -> std::string {
       Commands commands = one.before;
       commands[cycle] = one.command;
       try {
-        Chip(part).play(commands);
+        DdrChip(part).play(commands);
       } catch (const ChipViolation& violation) {
         return violation.what();
       }
@@ -134,13 +134,13 @@ TEST(DdrChip, MovesDataOnBothEdgesMasksWritesAndReadsTheNamedColumnFirst) {
   const std::map<int, std::uint8_t> data{{56, 10}, {57, 11}, {59, 13}, {60, 14},
                                          {61, 15}, {62, 16}, {63, 17}};
   EXPECT_EQ(
-      Chip(ddr3_1600()).play({{0, {kAct}}, {20, {kWrite, 0, 3}}, {40, {kRead, 0, 5}}}, data),
+      DdrChip(ddr3_1600()).play({{0, {kAct}}, {20, {kWrite, 0, 3}}, {40, {kRead, 0, 5}}}, data),
       (std::map<int, int>{
           {102, 15}, {103, 16}, {104, 17}, {105, 14}, {106, 11}, {107, 0}, {108, 13}, {109, 10}}));
 }
 
 TEST(DdrChip, Ddr4TakesTheHighRowBitsFromTheStrobes) {
-  Chip chip(ddr4_2400());
+  DdrChip chip(ddr4_2400());
   chip.play({{0, {kAct, 6, 0x8001}}, {20, {kWrite, 6, 8}}}, {{64, 0xAB}});
   EXPECT_EQ(chip.store.read((0x8001ULL << 16) + (6 << 12) + 8 * 4), 0xABU);
 }

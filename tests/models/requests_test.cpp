@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include <cmath>
 #include "bytelane/memory/parts.hpp"
 #include "sim/platform/player.hpp"
 #include "sim/platform/processes.hpp"
@@ -95,7 +96,9 @@ TEST_P(EveryDram, ChipsAcceptEveryStreamAndReadsGetTheLastBytesWritten) {
     EXPECT_EQ(pin.energy, fast.energy);
     const DramConfig& dram = setup.memory.dram;
     EXPECT_NEAR(fast.memory.refreshes,
-                dram.ranks * (fast.memory.last_data.count / dram.timing.tREFI), dram.ranks);
+                dram.ranks * std::floor(static_cast<double>(fast.memory.last_data.count) /
+                                        dram.timing.tREFI),
+                dram.ranks);
   }
 }
 

@@ -135,10 +135,9 @@ TEST(TlmMemory, NonBlockingRequestsOverlapAndTheQueuePushesBack) {
               for (unsigned i = 0; i < 100; ++i)
                 p.begin(p.make(tlm::TLM_READ_COMMAND, 32 * i, std::vector<std::uint8_t>(32)));
               // The last finds room when the 68th READ goes, and a burst follows every tCCD.
-              const sc_time taken = sc_core::sc_time_stamp();
+              const double taken = sc_core::sc_time_stamp() / clocks(1);
               sc_core::wait(clocks(500));
-              return fmt::format("{} {}", taken / clocks(1),
-                                 p.transfers.back().response_at / clocks(1));
+              return fmt::format("{} {}", taken, p.transfers.back().response_at / clocks(1));
             }),
             fmt::format("{} {}", 12 + 67 * 4, 27 + 99 * 4));
 }

@@ -23,7 +23,8 @@ Browser::Browser(const std::string& page, const std::string& folder) : page_("fi
       "--disable-background-networking --disable-component-update --disable-sync "
       "--user-data-dir='" +
       folder + (geteuid() == 0 ? "' --no-sandbox" : "'") + " about:blank >/dev/null 2>&1";
-  if ((process_ = fork()) == 0) {
+  process_ = fork();
+  if (process_ == 0) {
     const int reads = fcntl(down[0], F_DUPFD_CLOEXEC, 10);
     const int writes = fcntl(up[1], F_DUPFD_CLOEXEC, 10);
     dup2(reads, 3);

@@ -17,19 +17,19 @@ double fc(const S& s) { return s.hart.f[s.field(21, 25)]; }
 bool is_single(const S& s) { return s.field(0, 5) == 59; }
 
 /// With the Rc bit, CR1 gets the exception summary.
-void record(const S& s) {
+void float_record(const S& s) {
   if (s.bit(31)) [[unlikely]]
     s.hart.cr[1] = s.hart.fpscr.get() >> 28;
 }
 
 void move(const S& s, double value) {
   s.hart.f[s.op.d] = value;
-  record(s);
+  float_record(s);
 }
 
 /// A NaN result is the first NaN operand, made quiet, or else the default one, which is positive.
-void arithmetic(const S& s, double value, std::initializer_list<double> operands, bool single,
-                bool negate = false) {
+void float_arithmetic(const S& s, double value, std::initializer_list<double> operands, bool single,
+                      bool negate = false) {
   if (std::isnan(value)) [[unlikely]] {
     const auto* nan =
         std::ranges::find_if(operands, [](double operand) { return std::isnan(operand); });
@@ -51,7 +51,7 @@ void multiply_add(const S& s, double addend, bool negate) {
   const double sum = singles ? std::fmaf(static_cast<float>(fa(s)), static_cast<float>(fc(s)),
                                          static_cast<float>(addend))
                              : std::fma(fa(s), fc(s), addend);
-  arithmetic(s, sum, {fa(s), fb(s), fc(s)}, is_single(s), negate);
+  float_arithmetic(s, sum, {fa(s), fb(s), fc(s)}, is_single(s), negate);
 }
 
 /// The manual leaves the upper word open. Here it is the sign.
@@ -63,7 +63,7 @@ void to_integer(const S& s, double rounded) {
   move(s, std::bit_cast<double>(value));
 }
 
-void compare(const S& s) {
+void float_compare(const S& s) {
   s.crd() = std::isunordered(fa(s), fb(s)) ? PpcHart::kSo
             : fa(s) < fb(s)                ? PpcHart::kLt
             : fa(s) > fb(s)                ? PpcHart::kGt
@@ -73,7 +73,7 @@ void compare(const S& s) {
 
 void change_fpscr(const S& s, u32 value, u32 mask) {
   s.hart.fpscr.set(merge_bytes(s.hart.fpscr.get(), value, mask));
-  record(s);
+  float_record(s);
 }
 
 u32 field_mask(unsigned field) { return 0xF0000000 >> 4 * field; }
@@ -96,9 +96,9 @@ void move_fpscr_to_cr(const S& s) {
 std::vector<Row> float_rows() {
   // clang-format off
   std::vector<Row> rows{
-    row("fcmpu",  x_form(0, 63),   [](S& s) { compare(s); }),
-    row("fcmpo",  x_form(32, 63),  [](S& s) { compare(s); }),
-    row("frsp",   x_form(12, 63),  [](S& s) { arithmetic(s, fb(s), {fb(s)}, true); }),
+    row("fcmpu",  x_form(0, 63),   [](S& s) { float_compare(s); }),
+    row("fcmpo",  x_form(32, 63),  [](S& s) { float_compare(s); }),
+    row("frsp",   x_form(12, 63),  [](S& s) { float_arithmetic(s, fb(s), {fb(s)}, true); }),
     row("fctiw",  x_form(14, 63),  [](S& s) { to_integer(s, std::nearbyint(fb(s))); }),
     row("fctiwz", x_form(15, 63),  [](S& s) { to_integer(s, std::trunc(fb(s))); }),
     row("fmr",    x_form(72, 63),  [](S& s) { move(s, fb(s)); }),
@@ -117,13 +117,13 @@ std::vector<Row> float_rows() {
   for (const u32 opcode : {59, 63}) {
     const auto a_form = [&](u32 extended) { return primary(opcode).with(26, 30, extended); };
     rows.insert(rows.end(), {
-      row("fadd",    a_form(21), [](S& s) { arithmetic(s, fa(s) + fb(s), {fa(s), fb(s)}, is_single(s)); }),
-      row("fsub",    a_form(20), [](S& s) { arithmetic(s, fa(s) - fb(s), {fa(s), fb(s)}, is_single(s)); }),
-      row("fmul",    a_form(25), [](S& s) { arithmetic(s, fa(s) * fc(s), {fa(s), fc(s)}, is_single(s)); }),
-      row("fdiv",    a_form(18), [](S& s) { arithmetic(s, fa(s) / fb(s), {fa(s), fb(s)}, is_single(s)); }),
-      row("fsqrt",   a_form(22), [](S& s) { arithmetic(s, std::sqrt(fb(s)), {fb(s)}, is_single(s)); }),
-      row("fre",     a_form(24), [](S& s) { arithmetic(s, 1 / fb(s), {fb(s)}, is_single(s)); }),
-      row("frsqrte", a_form(26), [](S& s) { arithmetic(s, 1 / std::sqrt(fb(s)), {fb(s)}, is_single(s)); }),
+      row("fadd",    a_form(21), [](S& s) { float_arithmetic(s, fa(s) + fb(s), {fa(s), fb(s)}, is_single(s)); }),
+      row("fsub",    a_form(20), [](S& s) { float_arithmetic(s, fa(s) - fb(s), {fa(s), fb(s)}, is_single(s)); }),
+      row("fmul",    a_form(25), [](S& s) { float_arithmetic(s, fa(s) * fc(s), {fa(s), fc(s)}, is_single(s)); }),
+      row("fdiv",    a_form(18), [](S& s) { float_arithmetic(s, fa(s) / fb(s), {fa(s), fb(s)}, is_single(s)); }),
+      row("fsqrt",   a_form(22), [](S& s) { float_arithmetic(s, std::sqrt(fb(s)), {fb(s)}, is_single(s)); }),
+      row("fre",     a_form(24), [](S& s) { float_arithmetic(s, 1 / fb(s), {fb(s)}, is_single(s)); }),
+      row("frsqrte", a_form(26), [](S& s) { float_arithmetic(s, 1 / std::sqrt(fb(s)), {fb(s)}, is_single(s)); }),
       row("fmadd",   a_form(29), [](S& s) { multiply_add(s, fb(s), false); }),
       row("fmsub",   a_form(28), [](S& s) { multiply_add(s, -fb(s), false); }),
       row("fnmadd",  a_form(31), [](S& s) { multiply_add(s, fb(s), true); }),

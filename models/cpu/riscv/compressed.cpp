@@ -8,7 +8,7 @@ namespace bytelane::riscv {
 namespace {
 
 using Word = std::uint32_t;
-constexpr Word kIllegal = 0;
+constexpr Word kIllegalWord = 0;
 constexpr Word kRa = 1;
 constexpr Word kSp = 2;
 constexpr Word kLoad = 0x03;
@@ -59,7 +59,7 @@ Word quadrant0(const Fields& f) {
   const Word offset = f.scatter(12, {5, 4, 3}) | f.scatter(6, {2, 6});
   switch (f(15, 13)) {
     case 0:  // c.addi4spn
-      return f(12, 5) == 0 ? kIllegal
+      return f(12, 5) == 0 ? kIllegalWord
                            : i_type(kOpImm, 0, f.short_register(2), kSp,
                                     f.scatter(12, {5, 4, 9, 8, 7, 6, 2, 3}));
     case 2:  // c.lw
@@ -67,14 +67,14 @@ Word quadrant0(const Fields& f) {
     case 6:  // c.sw
       return store_word(f.short_register(7), f.short_register(2), offset);
     default:
-      return kIllegal;
+      return kIllegalWord;
   }
 }
 
 Word arithmetic(const Fields& f) {
   const Word rd = f.short_register(7);
   if (f(11, 10) == 2) return i_type(kOpImm, 7, rd, rd, f.small_signed());  // c.andi
-  if (f(12, 12) != 0) return kIllegal;
+  if (f(12, 12) != 0) return kIllegalWord;
   if (f(11, 10) < 2) return i_type(kOpImm, 5, rd, rd, f(10, 10) << 10 | f(6, 2));  // c.srli, c.srai
   constexpr Word kFunct3[] = {0, 4, 6, 7};  // c.sub, c.xor, c.or, c.and
   return r_type(f(6, 5) == 0 ? 0x20 : 0, kFunct3[f(6, 5)], rd, rd, f.short_register(2));
@@ -92,7 +92,7 @@ Word quadrant1(const Fields& f) {
     case 2:  // c.li
       return i_type(kOpImm, 0, rd, 0, f.small_signed());
     case 3:  // c.lui, c.addi16sp
-      if (f.small_signed() == 0) return kIllegal;
+      if (f.small_signed() == 0) return kIllegalWord;
       if (rd != kSp) return f.small_signed() << 12 | rd << 7 | 0x37;
       return i_type(kOpImm, 0, kSp, kSp,
                     sign_extend(f.scatter(12, {9}) | f.scatter(6, {4, 6, 8, 7, 5}), 10));
@@ -111,19 +111,19 @@ Word quadrant2(const Fields& f) {
   const bool bit12 = f(12, 12) != 0;
   switch (f(15, 13)) {
     case 0:  // c.slli
-      return bit12 ? kIllegal : i_type(kOpImm, 1, rd, rd, rs2);
+      return bit12 ? kIllegalWord : i_type(kOpImm, 1, rd, rd, rs2);
     case 2:  // c.lwsp
       return rd == 0
-                 ? kIllegal
+                 ? kIllegalWord
                  : i_type(kLoad, 2, rd, kSp, f.scatter(12, {5}) | f.scatter(6, {4, 3, 2, 7, 6}));
     case 4:
       if (rs2 != 0) return r_type(0, 0, rd, bit12 ? rd : 0, rs2);    // c.add, c.mv
       if (rd != 0) return i_type(kJalr, 0, bit12 ? kRa : 0, rd, 0);  // c.jalr, c.jr
-      return bit12 ? 0x00100073 : kIllegal;                          // c.ebreak
+      return bit12 ? 0x00100073 : kIllegalWord;                      // c.ebreak
     case 6:                                                          // c.swsp
       return store_word(kSp, rs2, f.scatter(12, {5, 4, 3, 2, 7, 6}));
     default:
-      return kIllegal;
+      return kIllegalWord;
   }
 }
 

@@ -15,6 +15,7 @@ list(GET own_headers 0 own_headers)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(bytelane-clang ${sources})
+bytelane_group_by_folder(bytelane-clang)
 target_include_directories(bytelane-clang SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIR})
 target_compile_definitions(bytelane-clang PRIVATE BYTELANE_CLANG_HEADERS="${own_headers}")
 target_link_libraries(bytelane-clang PRIVATE bytelane_support ${LIBCLANG_LIBRARY})

@@ -84,6 +84,17 @@ Svg columns(std::span<const Stack> stacks, std::string_view axis, std::string_vi
   return svg;
 }
 
+void draw_cost(Svg& svg, Box box, Action action, std::int64_t cycles, std::int64_t aligned) {
+  const Box inner{box.x + 1, box.y + 1, box.width - 2, box.height - 2};
+  if (action == Action::fault || action == Action::rotate)
+    return svg.cell(inner, action == Action::fault ? "fault" : "wrong", kPurple, 15);
+  svg.cell(inner, std::to_string(cycles),
+           action == Action::trap ? kRed
+           : cycles > aligned     ? kOrange
+                                  : "",
+           15);
+}
+
 }  // namespace
 
 std::string cycles_svg(const Comparison& comparison, std::string_view title) {
@@ -159,16 +170,7 @@ std::string cost_grid_svg(const RunSpec& spec, Direction direction) {
               .verdict.action;
       const std::int64_t cycles = board.unit.now().count;
       if (offset == 0) aligned = cycles;
-      const bool fails = action == Action::fault || action == Action::rotate;
-      const std::string_view fill = fails                    ? kPurple
-                                    : action == Action::trap ? kRed
-                                    : cycles > aligned       ? kOrange
-                                                             : "";
-      svg.cell({box.x + 1, box.y + 1, box.width - 2, box.height - 2},
-               !fails                    ? std::to_string(cycles)
-               : action == Action::fault ? "fault"
-                                         : "wrong",
-               fill, 15);
+      draw_cost(svg, box, action, cycles, aligned);
     }
   }
   svg.width = box.x + box.width;

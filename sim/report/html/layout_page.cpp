@@ -19,7 +19,7 @@ constexpr std::size_t kMostMapRows = 48;
 constexpr std::size_t kMostErrors = 20;
 /// No further record begins once the page is this large.
 constexpr std::size_t kFullPage = 1'000'000;
-constexpr double kRowHeight = 30;
+constexpr double kMapRowHeight = 30;
 constexpr double kMapLeft = 44;
 
 void draw_word(Svg& svg, const MapRow& row, const Shape& declared, double y, double byte_width) {
@@ -27,7 +27,7 @@ void draw_word(Svg& svg, const MapRow& row, const Shape& declared, double y, dou
     const auto end =
         std::find_if(first, row.owners.end(), [&](int owner) { return owner != *first; });
     const Box box{kMapLeft + byte_width * static_cast<double>(first - row.owners.begin()), y,
-                  byte_width * static_cast<double>(end - first) - 2, kRowHeight - 2};
+                  byte_width * static_cast<double>(end - first) - 2, kMapRowHeight - 2};
     const auto room =
         static_cast<std::size_t>((box.width - 2) / TextStyle{.size = 13}.width_of("m"));
     if (*first >= 0) {
@@ -55,16 +55,16 @@ Svg map_picture(std::string_view title, const Shape& shape, const Shape& declare
     const std::uint64_t drawn = row.words > 3 ? 1 : row.words;
     if (rows_left < drawn) {
       svg.text({kMapLeft, y + 10}, "and so on");
-      y += kRowHeight;
+      y += kMapRowHeight;
       break;
     }
     rows_left -= drawn;
-    for (std::uint64_t i = 0; i < drawn; ++i, y += kRowHeight) {
-      svg.text({kMapLeft - 6, y + kRowHeight / 2},
+    for (std::uint64_t i = 0; i < drawn; ++i, y += kMapRowHeight) {
+      svg.text({kMapLeft - 6, y + kMapRowHeight / 2},
                std::to_string(row.address + i * lanes - round_down(base, 1024)),
                {TextStyle::end, 12});
       draw_word(svg, row, declared, y, byte_width);
-      svg.text({right + 3, y + kRowHeight / 2},
+      svg.text({right + 3, y + kMapRowHeight / 2},
                !row.crossing.empty() ? "crosses"
                : drawn < row.words   ? fmt::format("× {}", row.words)
                                      : "",
@@ -105,7 +105,7 @@ std::string study_html(const Study& study, const std::string& abis, const Bench&
          table_html('<' + std::string(costs.front().size() - 1, '>'), costs, kMostRows);
 }
 
-std::string verdict_on(std::span<const Studies> records, const Bench& bench) {
+std::string padding_verdict(std::span<const Studies> records, const Bench& bench) {
   const Study& worst = std::ranges::max_element(records, {}, [](const Studies& studies) {
                          return studies.front().declared().shape.padding;
                        })->front();
@@ -130,7 +130,7 @@ Page layout_page(std::span<const Studies> records, const Bench& bench, const std
                  std::span<const std::string> errors) {
   const Run machine{.scenario = nullptr, .spec = {bench.setup}};
   const Study& first = records.front().front();
-  Page page{"The structs of " + file, verdict_on(records, bench), "",
+  Page page{"The structs of " + file, padding_verdict(records, bench), "",
             maps_svg(first, bench,
                      fmt::format("{} for {}", prefix_of(title_of(first.record()), 60),
                                  name_of(first.abi))),

@@ -69,7 +69,7 @@ std::string verdict_on(const Comparison& comparison) {
         "Trapping takes {:.2f}x the cycles of the aligned run, and splitting {:.2f}x. {}", *trap,
         *split, comparison.verdict());
   }
-  const std::string ranked = comparison.verdict();
+  std::string ranked = comparison.verdict();
   if (!ranked.empty() && (comparison.of_requests || !comparison.counts().empty())) return ranked;
 
   const auto flawed =

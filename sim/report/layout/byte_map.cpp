@@ -18,6 +18,16 @@ bool crosses(const ShapeField& field, std::uint64_t base, unsigned lanes) {
 
 }  // namespace
 
+namespace {
+
+void claim(MapRow& row, std::uint64_t first, std::uint64_t size, int number) {
+  for (std::uint64_t address = row.address; int& owner : row.owners) {
+    if (address++ - first < size) owner = owner == MapRow::kPadding ? number : MapRow::kShared;
+  }
+}
+
+}  // namespace
+
 std::vector<MapRow> byte_map(const Shape& shape, const Shape& declared, std::uint64_t base,
                              unsigned lanes) {
   std::unordered_map<std::string_view, int> number_of;
@@ -45,19 +55,14 @@ std::vector<MapRow> byte_map(const Shape& shape, const Shape& declared, std::uin
     const int number = number_of.at(field.member->name);
     auto row = rows.lower_bound(round_down(first, lanes));
     if (crosses(field, base, lanes)) row->second.crossing.push_back(number);
-    for (; row != rows.end() && row->first < first + field.size(); ++row) {
-      for (unsigned lane = 0; lane < lanes; ++lane) {
-        int& owner = row->second.owners[lane];
-        if (row->first + lane - first < field.size())
-          owner = owner == MapRow::kPadding ? number : MapRow::kShared;
-      }
-    }
+    for (; row != rows.end() && row->first < first + field.size(); ++row)
+      claim(row->second, first, field.size(), number);
   }
 
   std::vector<MapRow> map;
   for (auto& [address, row] : rows) {
     for (unsigned lane = 0; lane < lanes; ++lane) {
-      if (address + lane < base || address + lane >= end) row.owners[lane] = MapRow::kOutside;
+      if (address + lane - base >= shape.record->size) row.owners[lane] = MapRow::kOutside;
     }
     if (!map.empty()) map.back().words = (address - map.back().address) / lanes;
     if (map.empty() || map.back().owners != row.owners || !map.back().crossing.empty() ||
