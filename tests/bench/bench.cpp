@@ -216,9 +216,9 @@ void _start() {
            "riscv64-unknown-elf-gcc -march=rv32imac -mabi=ilp32 -O1 -nostdlib -Wl,--no-relax "
            "late.c -o late"},
           1);
-  std::vector<std::string> command{kProgram,  "run",    "late",       "--memory",
-                                   "sdr-133", "--json", "result.json"};
+  std::vector<std::string> command{kProgram, "run", "late", "--memory", "sdr-133", "--json", "-"};
   const double plain = measure(command, 5).cpu_seconds;
+  measure({"sh", "-c", "\"$0\" run late --json - > result.json", kProgram}, 1);
   command.insert(command.end(), {"--vcd", "wave.vcd", "--vcd-from", "first-trap"});
   const double ratio = measure(command, 5).cpu_seconds / plain;
   report("rv32-trap", ratio, "", ratio <= 1.2,
