@@ -16,8 +16,8 @@ constexpr double kPlotWidth = 810;
 constexpr double kRowHeight = 26;
 constexpr double kTraceHeight = 18;
 constexpr std::int64_t kMostClocks = 56;
-/// So that the bytes on DDR's data lines have room for their digits.
-constexpr std::int64_t kMostDdrClocks = 20;
+/// So that the bytes on the data lines have room for their digits.
+constexpr std::int64_t kMostWordsInCloseUp = 40;
 
 /// The first of these that fits its box is shown.
 std::vector<std::string> labels_for(const Track& track, Level level) {
@@ -178,7 +178,7 @@ Svg timing_diagram(const Setup& setup, const SignalRecorder& signals,
   const CpuCycle end = moments.back().end;
   const auto moves_data = [](const Moment& moment) { return moment.transaction.has_value(); };
   const bool is_ddr = setup.memory.kind == MemoryKind::dram && setup.memory.dram.timing.is_ddr();
-  const CpuCycle longest{(is_ddr ? kMostDdrClocks : kMostClocks) * setup.cpu.clock_multiple};
+  const CpuCycle longest{kMostWordsInCloseUp / (is_ddr ? 2 : 1) * setup.cpu.clock_multiple};
   const std::vector<Track> all = tracks_named(signals, names);
   const bool fits = end.count <= kMostClocks * setup.cpu.clock_multiple;
   Svg both = Strip(setup, {}, end)
