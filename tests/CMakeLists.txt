@@ -37,7 +37,13 @@ foreach(example compare tlm)
   add_dependencies(bytelane_tests ${example}_example)
 endforeach()
 
-# Only the fuzz preset can link it.
-add_executable(bytelane_fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/targets.cpp)
-target_link_libraries(bytelane_fuzz PRIVATE bytelane_sim)
-target_link_options(bytelane_fuzz PRIVATE -fsanitize=fuzzer)
+# Only the fuzz preset can link these.
+function(add_fuzzer name library)
+  add_executable(${name} EXCLUDE_FROM_ALL ${ARGN})
+  target_link_libraries(${name} PRIVATE ${library})
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+endfunction()
+add_fuzzer(bytelane_fuzz bytelane_sim fuzz/main.cpp fuzz/targets.cpp)
+if(TARGET bytelane_libclang)
+  add_fuzzer(bytelane_fuzz_header bytelane_libclang fuzz/header_main.cpp)
+endif()

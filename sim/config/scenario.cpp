@@ -63,6 +63,8 @@ std::optional<Trace> take_trace(Settings& settings) {
   return trace;
 }
 
+}  // namespace
+
 Scenario read_scenario(const fs::path& path) {
   Scenario scenario;
   Settings settings = read_extended(Shelf::scenarios, path, scenario.files);
@@ -93,10 +95,8 @@ Scenario read_scenario(const fs::path& path) {
         printable(path.string()));
   }
   scenario.settings = std::move(settings);
-  return scenario;
+    return scenario;
 }
-
-}  // namespace
 
 Scenario load_scenario(const std::string& input) {
   std::error_code ignored;

@@ -27,6 +27,8 @@ struct Scenario {
   std::vector<std::filesystem::path> files;
 };
 
+Scenario read_scenario(const std::filesystem::path& path);
+
 /// `input` is a trace, `-`, an ELF program, a TOML file or the name of a built-in scenario.
 Scenario load_scenario(const std::string& input);
 

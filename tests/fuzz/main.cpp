@@ -1,5 +1,7 @@
 // libFuzzer's entry. FUZZ_TARGET names the target, and FUZZ_SEEDS a folder to write its seeds to.
+// With no target, it lists them.
 
+#include <fmt/format.h>
 #include <sysc/kernel/sc_externs.h>
 
 #include <cstdlib>
@@ -16,7 +18,11 @@ bytelane::fuzz::Target target;
 
 extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   const char* const name = std::getenv("FUZZ_TARGET");
-  target = bytelane::parse_name<bytelane::fuzz::Target>(name != nullptr ? name : "", "FUZZ_TARGET");
+  if (name == nullptr) {
+    fmt::print("{}\n", fmt::join(names(target), "\n"));
+    std::exit(0);
+  }
+  target = bytelane::parse_name<bytelane::fuzz::Target>(name, "FUZZ_TARGET");
   if (const char* const folder = std::getenv("FUZZ_SEEDS")) {
     for (int number = 0; const std::string& seed : seeds_of(target))
       std::ofstream(fmt::format("{}/seed{}", folder, ++number)) << seed;

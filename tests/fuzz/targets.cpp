@@ -10,7 +10,7 @@
 #include "bytelane/memory/controller/request_port.hpp"
 #include "bytelane/memory/parts.hpp"
 #include "bytelane/memory/sram_system.hpp"
-#include "sim/config/toml_file.hpp"
+#include "sim/config/scenario.hpp"
 #include "sim/platform/bare_board.hpp"
 #include "sim/support/scratch_file.hpp"
 #include "sim/workload/crash_dump.hpp"
@@ -89,24 +89,25 @@ class Sink final : public TraceSink {
   unsigned records_ = 0;
 };
 
-void play(const Setup& setup, std::string_view text,
-          std::optional<TraceFormat> format = std::nullopt) {
+void play(const Setup& setup, const Trace& trace) {
   Sink sink(setup);
-  play_trace({.name = "t", .text = std::string(text), .format = format}, sink);
+  play_trace(trace, sink);
   sink.drain();
 }
 
-void read_settings(std::string_view text) {
-  Settings settings = read_toml(file_with(text));
-  settings.take("walk.header");  // It would read whatever file the bytes name.
-  const bool wants_ddr = settings.take("ddr").has_value();
-  const Setup setup = make_setup(
-      {"machine", {"ppc750"}},
-      wants_ddr ? std::optional(Setting{"memory", {"ddr4-2400"}}) : std::nullopt, settings);
-  play(setup,
-       "load 1 4\nstore 0xFFE 8 class=float\nidle 9999\nstore 64 32 class=zero-line\nload 3 40");
-  if (setup.memory.kind == MemoryKind::dram)
-    play(setup, "0: (70) write 0\n0: read 0\n0: write 8000\n999999999: read 1000");
+void play_scenario(std::string_view text) {
+  Scenario scenario = read_scenario(file_with(text));
+  scenario.settings.take("walk.header");  // It would read whatever file the bytes name.
+  const Setup setup = make_setup(scenario.machine.value_or(Setting{"machine", {"ppc750"}}),
+                                 scenario.memory, scenario.settings);
+  if (scenario.trace && scenario.trace->text) play(setup, *scenario.trace);
+  play(setup, {.name = "cpu",
+               .text = "load 1 4\nstore 0xFFE 8 class=float\nidle 9999\nstore 64 32 class=zero-line\n"
+                       "load 3 40"});
+  if (setup.memory.kind == MemoryKind::dram) {
+    play(setup, {.name = "dram",
+                 .text = "0: (70) write 0\n0: read 0\n0: write 8000\n999999999: read 1000"});
+  }
   if (Sink sink(setup); setup.pattern) play_pattern(*setup.pattern, setup.cpu, sink);
 }
 
@@ -159,6 +160,14 @@ void run(Executable executable) {
   std::make_unique<World>(setup, std::move(executable));
 }
 
+void run_file(const std::string& path) {
+  Executable executable = read_executable(path);
+  const Symbols symbols(path);
+  if (const Site site = symbols.site_of(executable.entry); !site.function.empty())
+    std::ignore = symbols.code_of({site.function});
+  run(std::move(executable));
+}
+
 void run_code(Isa isa, std::string_view code) {
   for (std::size_t i = 0; i + 4 <= code.size(); i += 4) {
     std::uint32_t word = 0;
@@ -181,20 +190,20 @@ void read(Target target, std::string_view bytes) {
   const Setup& setup = machines[bytes.size() % machines.size()];
   switch (target) {
     case Target::native:
-      return play(setup, bytes, TraceFormat::native);
+      return play(setup, {.name = "t", .text = std::string(bytes), .format = TraceFormat::native});
     case Target::lackey:
-      return play(setup, bytes, TraceFormat::lackey);
+      return play(setup, {.name = "t", .text = std::string(bytes), .format = TraceFormat::lackey});
     case Target::dram:
-      return play(machines.front(), bytes);
+      return play(machines.front(), {bytes.size() % 3 == 0 ? "t.rstl" : "t", file_with(bytes)});
     case Target::toml:
-      return read_settings(bytes);
+      return play_scenario(bytes);
     case Target::dump:
       read_crash_dump(std::string(bytes), bytes.size() % 2 == 0
                                               ? machines[1]
                                               : machines[bytes.size() / 2 % machines.size()]);
       return;
     case Target::elf:
-      return run(read_executable(file_with(bytes)));
+      return run_file(file_with(bytes));
     default:
       return run_code(target == Target::ppc ? Isa::ppc : Isa::rv32, bytes);
   }
@@ -251,15 +260,18 @@ std::vector<std::string> seeds_of(Target target) {
       return {"==1== Lackey\nI  0400d7d4,8\n L 1ffefff8c1,4\n M 0421c7f0,32\n"};
     case Target::dram:
       return {"0: (2) write 0x1f 0xBEEF\n900000: read 1f40\n", "0x1F40 READ 120\n20 P_MEM_WR 9\n",
-              "LD 0x40\nST 64\n"};
+              "LD 0x40\nST 64\n",
+ // "0: read 40" through gzip, stored.
+ "\037\213\010\000\000\000\000\000\004\003\001\013\000\364\377\060\072\040\162\145\141\144\040\064\060\012\340\257\357\232\013\000\000\000"s};
     case Target::toml:
       return {
-          "[cache]\nsize = '1 KiB'\nways = 2\n[bus]\nlanes = 2\n[alignment]\nfloat = { action = "
+          "accesses = 'load 2 4'\n[cache]\nsize = '1 KiB'\nways = 2\n[bus]\nlanes = 2\n[alignment]\nfloat = { action = "
           "'per-lane', align = 8 }\n[regions]\nio = { start = 0, size = 9, kind = 'device' }\n",
-          "ddr = 1\n[dram]\nranks = 2\nqueue_depth = 1\nmapping = "
+          "memory = 'ddr4-2400'\naccesses = 'LD 0'\n[dram]\nranks = 2\nqueue_depth = 1\nmapping = "
           "'row|column|bank'\n[dram.timing]\ntFAW = ['4 clocks', '30 ns']\ntREFI = '1 us'\n",
           "[pattern]\nkind = 'random'\nsize = [2, 8]\nspan = 64\nmisaligned = "
-          "0.5\n[trap.registers]\nX = { from = 'dsisr', load = 1 }\n"};
+          "0.5\n[trap.registers]\nX = { from = 'dsisr', load = 1 }\n",
+ "extends = 'word-at-1'\nmachine = 'rv32-trap'\npolicy = 'split'\n[expect.trap]\ncycles = 9\n[vary]\n'bus.lanes' = [2, 4]\n"};
     case Target::dump:
       return {"DSISR=0x5FA1 DAR=0x1002 ", "SRR0: 10000620 DAR: 1002 size=8 class=float "};
     case Target::elf:

@@ -1,6 +1,7 @@
 #include "sim/layout/clang/cursors.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace bytelane {
 
@@ -16,6 +17,13 @@ void visit_children(CXCursor parent, std::function<CXChildVisitResult(CXCursor)>
     return (*static_cast<decltype(visit)*>(data))(child);
   };
   clang_visitChildren(parent, call, &visit);
+}
+
+void visit_once(CXCursor parent, const std::function<CXChildVisitResult(CXCursor)>& visit) {
+  std::unordered_set<CXCursor, SameCursor, SameCursor> met;
+  visit_children(parent, [&](CXCursor cursor) {
+    return is_record(cursor) && !met.insert(cursor).second ? CXChildVisit_Continue : visit(cursor);
+  });
 }
 
 std::vector<CXCursor> children_of(CXCursor parent) {

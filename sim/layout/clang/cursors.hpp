@@ -16,6 +16,8 @@ std::string text_of(CXString string);
 inline std::string name_of(CXCursor cursor) { return text_of(clang_getCursorSpelling(cursor)); }
 
 void visit_children(CXCursor parent, std::function<CXChildVisitResult(CXCursor)> visit);
+/// The same, but it meets a record once, not again under each name that its statement declares.
+void visit_once(CXCursor parent, const std::function<CXChildVisitResult(CXCursor)>& visit);
 std::vector<CXCursor> children_of(CXCursor parent);
 bool has_child(CXCursor parent, CXCursorKind kind);
 /// Anonymous members and unnamed bit-fields too.

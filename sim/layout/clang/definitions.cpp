@@ -57,11 +57,9 @@ CXCursor definition_behind(CXCursor use) {
 
 Definitions::Definitions(Unit compiled, const Header& header)
     : unit(std::move(compiled)), warnings(unit, header), header_(header) {
-  visit_children(unit.root(), [&](CXCursor cursor) {
-    // A definition is met again under each name that its statement declares.
-    if (is_template(cursor) || (is_record(cursor) && names_.contains(cursor)))
-      return CXChildVisit_Continue;
-    note(cursor);
+    visit_once(unit.root(), [&](CXCursor cursor) {
+    if (is_template(cursor)) return CXChildVisit_Continue;
+note(cursor);
     return CXChildVisit_Recurse;
   });
   list();

@@ -61,7 +61,7 @@ void Probes::compile(std::vector<Record>& records) {
   const Unit probed(header_, unit_.dialect, std::move(edited));
   const Warnings warnings(probed, header_);
   RecordReader reader(records);
-  visit_children(probed.root(), [&](CXCursor cursor) {
+  visit_once(probed.root(), [&](CXCursor cursor) {
     if (!is_record(cursor)) return CXChildVisit_Recurse;
     const std::string name = name_of(cursor);
     if (!name.starts_with(kPrefix)) return CXChildVisit_Recurse;
