@@ -22,6 +22,7 @@ class Subcommand {
   CLI::Option* add(const char* name, T& target, const char* value, const char* help) {
     return app_.add_option(name, target, help)->type_name(value)->allow_extra_args(name[0] != '-');
   }
+  [[nodiscard]] bool takes_lists() const { return app_.get_name() == "compare"; }
   explicit operator bool() const { return app_.parsed(); }
 
  private:
@@ -41,18 +42,18 @@ std::string for_shell(std::string_view word) {
 
 // clang-format off
 void add_hardware(Subcommand& c, Options& o) {
-  c.add("--machine", o.machines, "NAME|FILE", "Default textbook; a list or 'all' with compare")
+  c.add("--machine", o.machines, c.takes_lists() ? "A,B|all" : "NAME|FILE", "Default textbook")
       ->delimiter(',');
-  c.add("--memory", o.memories, "NAME|FILE", "Default the machine's; a list with compare")
+  c.add("--memory", o.memories, c.takes_lists() ? "A,B" : "NAME|FILE", "Default the machine's")
       ->delimiter(',');
   c.add("--set", o.settings, "KEY=VALUE", "Any key of 'list settings'");
 }
 
 void add_reports(Subcommand& c, Options& o) {
   add_hardware(c, o);
-  c.add("--policy", o.policies, "NAME", "For misaligned accesses; a list with compare")
+  c.add("--policy", o.policies, c.takes_lists() ? "A,B" : "NAME", "For misaligned accesses")
       ->delimiter(',');
-  c.add("--json", o.json, "FILE", "The figures as JSON; - is standard output");
+c.add("--json", o.json, "FILE", "The figures as JSON; - is standard output");
   c.add("--csv", o.csv, "FILE", "The figures as CSV");
   c.add("--html", o.html, "FILE", "A page with pictures, which works offline");
   c.add("--svg", o.svg, "FILE", "That page's main picture");

@@ -69,26 +69,17 @@ AccessPanel access_panel(Run run, const Reconstruction& access) {
   Setup setup = run.setup();
   setup.memory.dram.power_up = false;  // The diagram starts at cycle 0.
   run.spec.setup = std::make_shared<const Setup>(std::move(setup));
-  const auto in_child = [](const std::function<RunResult(std::size_t)>& replay) {
-    RunResult result = run_in_processes(1, replay).front();
-    if (result.status == Status::error) fail("{}", result.error);
-    return result;
-  };
   run.spec.engine = Engine::fast;
-  const RunResult timed = in_child([&](std::size_t) {
+  const CpuCycle length = from_own_process([&] {
     watch_access(run, access, {});
-    return run.result;
+    return run.result.ledger.now();
   });
-  const RunResult drawn = in_child([&](std::size_t) {
+  const AccessDrawing drawing = from_own_process([&] {
     SignalRecorder signals;
-    SignalRecorder* const wanted = timed.ledger.now() <= kLongestDiagram ? &signals : nullptr;
-    const Explanation seen = watch_access(run, access, {}, wanted);
-    AccessPanel panel = draw_access(run, seen, wanted);
-    // A result's two texts are the way back from the child.
-    run.result.output = {std::move(panel.html), std::move(panel.picture)};
-    return run.result;
+    SignalRecorder* const wanted = length <= kLongestDiagram ? &signals : nullptr;
+    return draw_access(run, watch_access(run, access, {}, wanted), wanted);
   });
-  return {run.spec, access.record.access, run.axes.name(run), drawn.output.out, drawn.output.err};
+  return {drawing, run.spec, access.record.access, run.axes.name(run)};
 }
 
 std::vector<AccessPanel> access_panels(std::span<const Run> runs) {

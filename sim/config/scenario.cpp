@@ -95,7 +95,7 @@ Scenario read_scenario(const fs::path& path) {
         printable(path.string()));
   }
   scenario.settings = std::move(settings);
-    return scenario;
+  return scenario;
 }
 
 Scenario load_scenario(const std::string& input) {
@@ -111,7 +111,9 @@ Scenario load_scenario(const std::string& input) {
         "'bytelane layout'",
         quote(input));
   if (is_elf(input)) return bare_program(input);
-  return lower_case(input).ends_with(".toml") ? read_scenario(input) : bare_trace(input);
+  const std::string name = lower_case(input);
+  return name.ends_with(".toml") || name.ends_with(".toml.gz") ? read_scenario(input)
+                                                               : bare_trace(input);
 }
 
 }  // namespace bytelane

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "sim/platform/run_result.hpp"
+#include "sim/support/archive.hpp"
+#include "sim/support/error.hpp"
+#include "sim/support/scratch_file.hpp"
 
 namespace bytelane {
 
@@ -11,5 +14,23 @@ std::size_t usable_cores();
 std::vector<RunResult> run_in_processes(std::size_t count,
                                         const std::function<RunResult(std::size_t)>& run,
                                         std::size_t jobs = usable_cores());
+
+/// What `make` returns in a process of its own, where it may simulate. Its errors are thrown here.
+template <typename Make>
+auto from_own_process(Make make) {
+  const ScratchFile mailbox;
+  const auto send = [&](std::size_t) {
+    auto made = make();
+    if (!archive(made, mailbox.get(), std::fwrite) || std::fflush(mailbox.get()) != 0)
+      fail_to("write a temporary file");
+    return RunResult{};
+  };
+  if (const RunResult sent = run_in_processes(1, send).front(); sent.status == Status::error)
+    fail("{}", sent.error);
+  decltype(make()) made;
+  std::rewind(mailbox.get());
+  if (!archive(made, mailbox.get(), std::fread)) fail_to("read a temporary file");
+  return made;
+}
 
 }  // namespace bytelane

@@ -72,7 +72,8 @@ std::string Table::text() const {
     for (std::size_t used = indent_.size() + least[0];
          next < widths_.size() && (used += kGap + least[next]) <= kTerminalWidth;)
       columns.push_back(next++);
-    text += (text.empty() ? "" : "\n") + text_of(columns, least);
+    if (!text.empty()) text += '\n';
+    text += text_of(columns, least);
     if (columns.size() == 1) break;
   }
   return text;

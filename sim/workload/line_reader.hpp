@@ -39,6 +39,12 @@ class LineReader {
     ++line_number_;
   }
 
+  /// The whole lines that next() can give with no more reading; none only at the end.
+  std::string_view at_hand() {
+    if (cursor_ == lines_end_) refill();
+    return {cursor_, lines_end_};
+  }
+
   /// Makes next() give the line that it just gave once more.
   void put_back(std::string_view line) {
     cursor_ = line.data();

@@ -40,6 +40,18 @@ std::uint64_t value_of(const Field& field, std::string_view what, unsigned size)
   return (negative ? -magnitude : magnitude) & first_bytes(size);
 }
 
+/// Fault registers would describe one access, and the cycles another.
+void check_instruction(const ppc::MemoryInstruction& instruction, const Access& access) {
+  const bool has_one_size =
+      instruction.kind != AccessClass::multiple && instruction.kind != AccessClass::zero_line;
+  if (instruction.direction == access.direction &&
+      (!has_one_size || instruction.size == access.size))
+    return;
+  fail("insn is PowerPC's {}, a {}{}; correct the insn or the access", instruction.mnemonic,
+       name_of(instruction.direction),
+       has_one_size ? fmt::format(" of size {}", instruction.size) : "");
+}
+
 void read_options(const FieldsByRole& fields, TraceAccess& record) {
   Access& access = record.access;
   const bool loading = access.direction == Direction::load;
@@ -57,15 +69,40 @@ void read_options(const FieldsByRole& fields, TraceAccess& record) {
   if (const Field* insn = fields[Role::insn]) {
     access.instruction = static_cast<std::uint32_t>(value_of(*insn, "insn", 4));
   }
-  if (const Field* kind = fields[Role::access_class]) {
-    access.kind = parse_name<AccessClass>(kind->text, "class");
-    record.has_class = true;
-  } else if (const ppc::MemoryInstruction* known =
-                 access.instruction ? ppc::instruction_of(*access.instruction) : nullptr) {
+  const ppc::MemoryInstruction* const known =
+      access.instruction ? ppc::instruction_of(*access.instruction) : nullptr;
+  if (known != nullptr) {
+    check_instruction(*known, access);
     access.kind = known->kind;
-    record.has_class = true;
   }
+  const Field* const kind = fields[Role::access_class];
+  if (kind != nullptr) access.kind = parse_name<AccessClass>(kind->text, "class");
+  record.has_class = known != nullptr || kind != nullptr;
   check_zero_line(access, record.value.has_value());
+}
+
+/// Or like one whose operation is misspelt.
+bool looks_like_record(Fields fields) {
+  if (fields.size() < 2) return false;
+  if (in_any_case<Op>(fields[0].text)) return fields[1].text.find_first_of("0123456789") == 0;
+  return fields.size() > 2 && fields[1].is_number && fields[2].is_number;
+}
+
+/// A title is what stands above a header row, if that is among the first lines and before any
+/// record.
+void pass_title(LineReader& lines) {
+  constexpr unsigned kLongestTitle = 20;
+  FieldSplitter splitter;
+  std::string_view rest = lines.at_hand();
+  for (unsigned above = 0; above <= kLongestTitle && !rest.empty(); ++above) {
+    std::string_view line = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(line.size() + 1);
+    const Fields fields = splitter.split(line);
+    if (looks_like_record(fields)) return;
+    if (!Columns::is_header(fields)) continue;
+    while (above-- > 0) lines.next(line);
+    return;
+  }
 }
 
 class NativeParser {
@@ -73,6 +110,7 @@ class NativeParser {
   NativeParser(LineReader& lines, TraceSink& sink) : lines_(lines), sink_(sink) {}
 
   void play() {
+    pass_title(lines_);
     for (std::string_view line; play_plain_lines() && lines_.next(line);) {
       const Fields fields = splitter_.split(line);
       if (fields.empty()) {
@@ -149,7 +187,8 @@ class NativeParser {
       const std::string_view word = op.key.empty() ? op.text : op.key;
       fail("unknown operation {}; {}", quote(word),
            suggest(word, kNames<Op>,
-                   "use load, store, init, idle or region, or start a title or comment with #"));
+                   "use load, store, init, idle or region; a comment starts with #, and a title "
+                   "needs a header row below it"));
     }
     columns_ = Columns(line, splitter_);
   }

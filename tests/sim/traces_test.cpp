@@ -40,6 +40,18 @@ TEST_F(Traces, AHeaderDecidesTheOrderOfColumns) {
   EXPECT_EQ(log("value,size,address,op\n11 22,,8,init\n,2,8,load").at(0)["value"], "0x2211");
 }
 
+TEST_F(Traces, WhatStandsAboveTheHeaderIsATitleUnlessItMayBeARecord) {
+  const std::string table = "Op,Address,Size\nload,8,2\n";
+  for (const std::string title :
+       {"Load test 3,,\n", "\"Jo's 5\"\" disk\";;\n;;\nExported 2026-01-02\n"})
+    EXPECT_EQ(run(title + table)["accesses"], "1") << title;
+  EXPECT_EQ(run("load 0 4\n" + table)["accesses"], "2");
+  write("t", "laod 0 4\n" + table);
+  EXPECT_THAT(refusal("run t"), HasSubstr("t:1: unknown operation 'laod'"));
+  write("t", "Measurements\nload,8,2\n");
+  EXPECT_THAT(refusal("run t"), HasSubstr("a title needs a header row"));
+}
+
 TEST_F(Traces, ACommentColumnMayHoldAnything) {
   const auto accesses =
       log("comment,op,address,size,note,value\nitem #3,store,0x10,4,5\" disk,0x55\n# a "
@@ -98,6 +110,8 @@ TEST_F(Traces, BadLinesAreRefusedWithTheirPlaceAndCause) {
                                           {"load 0x10000000000000000 4", "64 bits"},
                                           {"load 0xFFFFFFFFFFFFFFFE 4", "past the last"},
                                           {"load -1 4", "not a whole number"},
+                                          {"store 2 8 insn=0xC8230002", "lfd, a load of size 8"},
+                                          {"load 2 4 insn=0xC8230002", "lfd, a load of size 8"},
                                           {"load 0 0", "1 to 4096"},
                                           {"load 0 4097", "1 to 4096"},
                                           {"load 0", "missing"},

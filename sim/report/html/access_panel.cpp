@@ -38,7 +38,7 @@ std::string summary_of(const Run& run) {
 
 }  // namespace
 
-AccessPanel draw_access(const Run& run, const Explanation& seen, const SignalRecorder* signals) {
+AccessDrawing draw_access(const Run& run, const Explanation& seen, const SignalRecorder* signals) {
   const AccessRecord& record = seen.record;
   const std::vector<Moment> moments = moments_of(run, seen);
   std::string steps;
@@ -85,10 +85,7 @@ AccessPanel draw_access(const Run& run, const Explanation& seen, const SignalRec
   const std::string registers = is_interrupt(record.verdict.action)
                                     ? fault_register_table(run.setup().cpu, record.access)
                                     : "";
-  return {{},
-          {},
-          "",
-          fmt::format(R"(<div class="stepper"><div aria-live="polite">{}</div>{}</div>{}{})", steps,
+  return {fmt::format(R"(<div class="stepper"><div aria-live="polite">{}</div>{}</div>{}{})", steps,
                       diagram_html, preformatted_html(shift_drawing(run.setup(), record)),
                       preformatted_html(
                           registers.empty() ? "" : "What the interrupt reports\n" + registers)),

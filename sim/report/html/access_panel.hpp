@@ -5,17 +5,21 @@
 
 namespace bytelane {
 
+struct AccessDrawing {
+  std::string html;
+  std::string picture;
+
+  auto parts() { return std::tie(html, picture); }
+};
+
 /// One access by itself, drawn.
-struct AccessPanel {
+struct AccessPanel : AccessDrawing {
   RunSpec spec;
   Access access;
   std::string name;  ///< Of its run.
-  std::string html;
-  std::string picture;
 };
 
-/// The steps to go through, and with `signals` the timing diagram. Only `html` and `picture` are
-/// set.
-AccessPanel draw_access(const Run& run, const Explanation& seen, const SignalRecorder* signals);
+/// The steps to go through, and with `signals` the timing diagram.
+AccessDrawing draw_access(const Run& run, const Explanation& seen, const SignalRecorder* signals);
 
 }  // namespace bytelane
