@@ -18,9 +18,13 @@ inline constexpr std::uint64_t kPageBytes = std::uint64_t{1} << kPageBits;
 enum class Direction : std::uint8_t { load, store };
 constexpr auto names(Direction) { return name_list("load", "store"); }
 
-/// `unit` is a power of two, here and in the next two functions.
+/// `unit` is a power of two, here and in the next three functions.
 constexpr std::uint64_t round_down(std::uint64_t address, std::uint64_t unit) {
   return address & ~(unit - 1);
+}
+
+constexpr std::uint64_t round_up(std::uint64_t address, std::uint64_t unit) {
+  return round_down(address + unit - 1, unit);
 }
 
 constexpr unsigned offset_in(std::uint64_t address, std::uint64_t unit) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "bytelane/base/sparse_store.hpp"
 #include "bytelane/bus/bus_config.hpp"
 #include "bytelane/bus/memory_timing.hpp"

@@ -8,9 +8,8 @@ namespace bytelane {
 DataCache::DataCache(const CacheConfig& config)
     : line_bytes_(config.line),
       line_bits_(std::countr_zero(config.line)),
-
       ways_(config.ways),
-      sets_(config.size / config.line / config.ways),
+      sets_(config.sets()),
       lines_(config.size / config.line),
       recent_(sets_),
       bytes_(config.size + sizeof(Bytes8)) {

@@ -19,6 +19,7 @@ struct CacheConfig {
   CpuCycle hit_cycles{1};
 
   [[nodiscard]] bool on() const { return size != 0; }
+  [[nodiscard]] unsigned sets() const { return size / line / ways; }
 };
 
 /// The tags and the bytes of a set-associative cache with LRU replacement. It moves nothing by
@@ -60,6 +61,11 @@ class DataCache {
   /// Leaves the order of use as it is. Null on a miss.
   Line* find(PhysicalAddress tag);
 
+  /// Empties the line, which its set then fills before any other.
+  static void drop(Line& line) {
+    line = {.stamp = offset_in(line.stamp, kMostLines), .first_byte = line.first_byte};
+  }
+
   /// Eight bytes can be reached from there, even past the line's end.
   std::uint8_t* byte(const Line& line, PhysicalAddress address) {
     return &bytes_[line.first_byte + offset_in(address, line_bytes_)];
@@ -77,7 +83,6 @@ class DataCache {
 
   unsigned line_bytes_;
   unsigned line_bits_;
-
   unsigned ways_;
   unsigned sets_;
   std::uint64_t clock_ = 0;

@@ -26,6 +26,11 @@ struct Access {
   Address address = 0;
   std::optional<Address> pc{};
   std::optional<std::uint32_t> instruction{};
+
+  /// Any address in a line names the whole of it for zeroing.
+  [[nodiscard]] Address first_byte() const {
+    return kind == AccessClass::zero_line ? round_down(address, size) : address;
+  }
 };
 
 /// An access's bytes in address order, with room to handle the last of them as a Bytes8.

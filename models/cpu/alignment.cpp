@@ -28,15 +28,19 @@ Verdict AlignmentJudge::judge_misaligned(const Access& access, unsigned alignmen
   if (cpu_.device_traps && regions_.kind_of(access.address, access.size) == RegionKind::device) {
     return decide(interrupt_for(access), Reason::device);
   }
-  if (policy_ == Policy::native) {
-    return decide(own == Action::trap ? interrupt_for(access) : own, Reason::machine_rule);
-  }
-
-  const Action action = action_of(policy_);
-  if (action == Action::bytewise && access.pc) bytewise_pcs_.insert(*access.pc);
+  const Action action = policy_ != Policy::native ? action_of(policy_)
+                        : own == Action::trap     ? interrupt_for(access)
+                                                  : own;
+  if (policy_ == Policy::bytewise && access.pc) bytewise_pcs_.insert(*access.pc);
   const bool like_own = action == own || (is_interrupt(action) && is_interrupt(own));
   const bool switchable = cpu_.switchable.contains(is_interrupt(action) ? Action::trap : action);
   verdict.what_if = !like_own && !switchable && action != Action::bytewise;
+  // What the real core traps on even when aligned, it does not split either.
+  if (may_trap_aligned_.contains(access.kind) && !is_interrupt(action) &&
+      action != Action::bytewise && !verdict.what_if) {
+    if (const Verdict special = judge_special(access); is_interrupt(special.action))
+      return decide(special.action, special.reason);
+  }
   return decide(action, like_own ? Reason::machine_rule : Reason::policy);
 }
 
@@ -44,8 +48,7 @@ Verdict AlignmentJudge::judge_special(const Access& access) const {
   const AlignmentRule& rule = cpu_.rules[access.kind];
   Reason reason = Reason::none;
   if (access.kind == AccessClass::zero_line) {
-    const RegionKind memory =
-        regions_.kind_of(round_down(access.address, access.size), access.size);
+    const RegionKind memory = regions_.kind_of(access.first_byte(), access.size);
     if (cpu_.zero_line_traps != ZeroLineTraps::never && memory != RegionKind::normal) {
       reason = Reason::zero_line_uncached;
     } else if (cpu_.zero_line_traps == ZeroLineTraps::uncached_or_cache_off && !has_cache_) {
@@ -58,6 +61,13 @@ Verdict AlignmentJudge::judge_special(const Access& access) const {
   }
   return {.action = reason == Reason::none ? Action::aligned : interrupt_for(access),
           .reason = reason};
+}
+
+void AlignmentJudge::reroute(Verdict& verdict, const std::function<TrapRoute()>& route) const {
+  if (policy_ == Policy::fault || verdict.reason == Reason::atomic) return;
+  const TrapRoute way = route();
+  verdict.by_program = way == TrapRoute::program;
+  if (way != TrapRoute::model) verdict.action = verdict.by_program ? Action::trap : Action::fault;
 }
 
 bool AlignmentJudge::compiled_bytewise(const Access& access) const {

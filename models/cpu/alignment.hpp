@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <unordered_set>
 
 #include "bytelane/cpu/cpu_config.hpp"
@@ -29,6 +30,9 @@ struct Verdict {
   bool by_program = false;  ///< The trap goes to the program's own handler, and moves no data.
 };
 
+/// Who serves an alignment interrupt.
+enum class TrapRoute : std::uint8_t { model, program, nowhere };
+
 /// Applies a machine's rules and a run's policy. No other code decides what an access does.
 class AlignmentJudge {
  public:
@@ -46,8 +50,14 @@ class AlignmentJudge {
     if (!bytewise_pcs_.empty() && compiled_bytewise(access)) {
       return {.action = Action::bytewise, .reason = Reason::compiled_bytewise};
     }
+    return judge_aligned(access);
+  }
+  /// By the rules that hold even for an aligned access.
+  [[nodiscard]] Verdict judge_aligned(const Access& access) const {
     return may_trap_aligned_.contains(access.kind) ? judge_special(access) : Verdict{};
   }
+  /// Sends an interrupt where a program's `route` says, if any handler may have it.
+  void reroute(Verdict& verdict, const std::function<TrapRoute()>& route) const;
 
  private:
   Verdict judge_misaligned(const Access& access, unsigned alignment);

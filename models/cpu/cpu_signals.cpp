@@ -51,8 +51,8 @@ void CpuSignals::shifted(const ShiftEvent& event, CpuCycle now) {
 
 void CpuSignals::access_ends(const AccessBytes& bytes, CpuCycle now) {
   wait_until(now);
-  if (verdict_.action == Action::fault)
-    return;  // The waveform ends on the request that could not be served.
+  // The waveform ends on the request that could not be served.
+  if (verdict_.action == Action::fault) return;
   if (access_.direction == Direction::load && !verdict_.by_program) show_value(bytes, load_data_);
   results_until_ = now + kLinger;
   state_.set(CpuState::idle);

@@ -144,8 +144,7 @@ void DataPath::flush_untimed(const Region& region) {
     if (line.address > region.last || line.address + (cache_config_.line - 1) < region.first)
       continue;
     if (line.dirty) bus.move_data(burst_of(line, Direction::store));
-    line.tag = DataCache::kEmpty;
-    line.dirty = false;
+    DataCache::drop(line);
   }
 }
 

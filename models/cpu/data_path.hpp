@@ -1,6 +1,7 @@
 #pragma once
 
 #include <utility>
+
 #include "bytelane/bus/bus_core.hpp"
 #include "bytelane/cache/data_cache.hpp"
 #include "bytelane/cpu/cpu_observer.hpp"

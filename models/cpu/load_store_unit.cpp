@@ -7,7 +7,6 @@ namespace bytelane {
 LoadStoreUnit::LoadStoreUnit(const CpuConfig& cpu, const CacheConfig& cache, Policy policy,
                              const BusCore& bus, std::uint64_t capacity)
     : cpu_(cpu),
-      policy_(policy),
       pages_(capacity),
       judge_(cpu_, policy, regions_, cache.on()),
       run_(cpu_, pages_, regions_, DataPath(cache, ClockRatio(cpu.clock_multiple), bus)) {
@@ -17,7 +16,7 @@ LoadStoreUnit::LoadStoreUnit(const CpuConfig& cpu, const CacheConfig& cache, Pol
 [[gnu::flatten]] AccessResult LoadStoreUnit::execute_in_full(const Access& access,
                                                              AccessBytes& bytes) {
   Verdict verdict = judge_.judge(access);
-  if (is_interrupt(verdict.action) && route_) route(verdict);
+  if (is_interrupt(verdict.action) && route_) judge_.reroute(verdict, route_);
   if (before_unusual && verdict.action != Action::aligned) before_unusual(verdict);
   counters_.misaligned += verdict.misaligned ? 1 : 0;
   counters_.corrupted += verdict.action == Action::rotate ? 1 : 0;
@@ -30,21 +29,13 @@ LoadStoreUnit::LoadStoreUnit(const CpuConfig& cpu, const CacheConfig& cache, Pol
   run_.perform(access, verdict, bytes);
   path.observers.tell([&](CpuObserver& o) { o.access_ends(bytes, now()); });
 
-  if (!baseline_) return {verdict, {}};
   const CpuCycle base_before = baseline().costs()[Cost::base];
-  const AccessResult result{verdict, now() - start - time_in_baseline(access, verdict)};
+  const CpuCycle extra = baseline_ ? now() - start - time_in_baseline(access, verdict) : CpuCycle{};
   if (verdict.by_program) {
     const CpuCycle base = baseline().costs()[Cost::base] - base_before;
     handled_ = {std::move(baseline_), run_.path.ledger, base};
   }
-  return result;
-}
-
-void LoadStoreUnit::route(Verdict& verdict) const {
-  if (policy_ == Policy::fault || verdict.reason == Reason::atomic) return;
-  const TrapRoute way = route_();
-  verdict.by_program = way == TrapRoute::program;
-  if (way != TrapRoute::model) verdict.action = verdict.by_program ? Action::trap : Action::fault;
+  return {verdict, extra};
 }
 
 CpuCycle LoadStoreUnit::leave_handler() {
@@ -71,9 +62,10 @@ CpuCycle LoadStoreUnit::time_in_baseline(const Access& access, const Verdict& ve
   const CpuCycle start = baseline().now();
   const Access aligned{access.direction, access.kind, access.size,
                        round_down(access.address, verdict.alignment)};
-  // An access that traps although aligned traps here too.
-  const bool traps = !verdict.misaligned && !verdict.by_program && is_interrupt(verdict.action);
-  baseline_->sequencer.perform(aligned, traps ? verdict : Verdict{}, baseline_->unused_bytes);
+  // An access that would trap although aligned traps here too, unless a what-if has spared it.
+  const bool may_trap = is_interrupt(verdict.action) && !verdict.by_program;
+  baseline_->sequencer.perform(aligned, may_trap ? judge_.judge_aligned(aligned) : Verdict{},
+                               baseline_->unused_bytes);
   return baseline().now() - start;
 }
 

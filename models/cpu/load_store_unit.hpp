@@ -23,9 +23,6 @@ struct AccessResult {
   CpuCycle extra_cycles;  ///< Beyond the same access in the baseline, unless it is aligned.
 };
 
-/// Who serves an alignment interrupt.
-enum class TrapRoute : std::uint8_t { model, program, nowhere };
-
 /// The one door to memory for every kind of input.
 ///
 /// From the first misaligned access on, it also times the aligned baseline in step with the run:
@@ -72,6 +69,7 @@ class LoadStoreUnit {
 
   // For programs.
   void fetch(Address pc, unsigned size);
+  bool would_interrupt(const Access& access) { return is_interrupt(judge_.judge(access).action); }
   /// `route` is asked at each interrupt. While the program's handler runs, the baseline waits.
   void route_traps(std::function<TrapRoute()> route) { route_ = std::move(route); }
   /// Returns the cycles since the interrupt was taken.
@@ -96,9 +94,11 @@ class LoadStoreUnit {
     run_.path.count_repeats(loads, stores, last_end);
     if (baseline_) baseline_->sequencer.path.count_repeats(loads, stores, last_end);
   }
-  /// Of uncached repeats: the cycles for which they may start, and a number that changes at each
-  /// end.
-  [[nodiscard]] std::pair<std::int64_t, std::int64_t> calm_ahead() const {
+  struct Calm {
+    std::int64_t cycles_left = 0;  ///< For uncached repeats to start in.
+    std::int64_t epoch = 0;        ///< Changes whenever a refresh has closed the rows.
+  };
+  [[nodiscard]] Calm calm_ahead() const {
     const DataPath& other = (baseline_ ? baseline_->sequencer : run_).path;
     const std::int64_t end = run_.path.bus.timing().repeats_end().count;
     const std::int64_t other_end = baseline_ ? other.bus.timing().repeats_end().count : end;
@@ -127,13 +127,11 @@ class LoadStoreUnit {
     CpuCycle baseline_base;  ///< Of the aligned access.
   };
 
-  void route(Verdict& verdict) const;
   AccessResult execute_in_full(const Access& access, AccessBytes& bytes);
   void start_baseline();
   CpuCycle time_in_baseline(const Access& access, const Verdict& verdict);
 
   CpuConfig cpu_;
-  Policy policy_;
   PageMap pages_;
   RegionMap regions_;
   AlignmentJudge judge_;

@@ -1,7 +1,7 @@
 #include "bytelane/cpu/sequencer.hpp"
 
+#include "bytelane/cpu/fault_registers.hpp"
 #include "bytelane/cpu/pieces.hpp"
-#include "bytelane/cpu/ppc/memory_instructions.hpp"
 
 namespace bytelane {
 namespace {
@@ -21,7 +21,7 @@ Access moved_to(Access access, Address address) {
 Access with_line_zeroed(const Access& access, AccessBytes& bytes) {
   if (access.kind != AccessClass::zero_line) return access;
   std::fill_n(bytes.begin(), access.size, 0);
-  return moved_to(access, round_down(access.address, access.size));
+  return moved_to(access, access.first_byte());
 }
 
 }  // namespace
@@ -149,7 +149,7 @@ void Sequencer::run_handler(const Access& access, unsigned alignment, AccessByte
   move_in_frame(CpuState::save, Direction::store, kSaveArea, handler.saved_registers, cpu_.word);
 
   std::array<std::uint8_t, sizeof(Bytes8)> instruction{};
-  store_bytes(instruction.data(), apply_byte_order(ppc::instruction_for(access, cpu_.word),
+  store_bytes(instruction.data(), apply_byte_order(instruction_behind(cpu_, access),
                                                    kInstructionBytes, cpu_.byte_order));
   path.move_untimed(Direction::store, pages_.handler_frame() + kInstructionCopy, kInstructionBytes,
                     instruction.data());

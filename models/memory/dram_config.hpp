@@ -1,9 +1,9 @@
 #pragma once
 
-#include <vector>
-
 #include <algorithm>
 #include <optional>
+#include <vector>
+
 #include "bytelane/memory/timing/timing.hpp"
 
 namespace bytelane {

@@ -95,6 +95,9 @@ class Checker {
     const Timing& t = memory_.dram.timing;
     const Power& p = memory_.dram.power;
 
+    require(std::min({t.tRCD, t.tRP, t.tRRD, t.tWR, t.tMRD, t.tRTRS}) >= 1 &&
+                (t.is_ddr() ? std::min(t.tWTR, t.tRTP) >= 1 : t.CWL == 0),
+            {"dram.timing"}, "each delay takes a clock at least, and only DDR has a CWL");
     require_code("dram.timing.CL", t.CL, cas_latencies(t.standard));
     if (t.is_ddr()) check_ddr();
     require(t.tRAS >= t.tRCD, {"dram.timing.tRAS", "dram.timing.tRCD"},

@@ -26,8 +26,8 @@ class SdramTiming final : public MemoryTiming {
     // Each common case is compiled by itself, with little to keep in registers.
     const auto serve_as = [&]<Direction Way>() {
       return words == 1               ? serve_word<Way>(address, start)
-             : words == kLongestBurst ? serve_first<Way, kLongestBurst>(address, words, start)
-                                      : serve_first<Way, 0>(address, words, start);
+             : words == kLongestBurst ? serve_one_channel<Way, kLongestBurst>(address, words, start)
+                                      : serve_one_channel<Way, 0>(address, words, start);
     };
     return direction == Direction::load ? serve_as.operator()<Direction::load>()
                                         : serve_as.operator()<Direction::store>();
@@ -50,8 +50,8 @@ class SdramTiming final : public MemoryTiming {
   }
 
   [[nodiscard]] HeldBurst held_burst() const override {
-    const Timing& timing = channels.front().timing();
-    return {timing.is_ddr() ? channels.front().lanes() * timing.burst : 0, kOnBus + kOnBus};
+    const ControllerCore& channel = channels.front();
+    return {channel.timing().is_ddr() ? channel.block_bytes() : 0, kOnBus + kOnBus};
   }
 
   BusCycle serve_held(BusCycle start) override {
@@ -77,10 +77,9 @@ class SdramTiming final : public MemoryTiming {
   void count_repeats(std::uint64_t reads, std::uint64_t writes, BusCycle last_end) override {
     for (ControllerCore& channel : channels) {
       channel.count_row_hits(reads, writes, last_end - kOnBus);
-      channel.count_requests(Direction::load, channel.lanes(),
-                             best_case(Direction::load) - kOnBus * 2, reads);
-      channel.count_requests(Direction::store, channel.lanes(),
-                             best_case(Direction::store) - kOnBus * 2, writes);
+      channel.count_requests(Direction::load, channel.lanes(), hit_latency(Direction::load), reads);
+      channel.count_requests(Direction::store, channel.lanes(), hit_latency(Direction::store),
+                             writes);
     }
   }
 
@@ -93,6 +92,10 @@ class SdramTiming final : public MemoryTiming {
 
  private:
   static constexpr BusCycle kOnBus{1};
+
+  [[nodiscard]] BusCycle hit_latency(Direction direction) const {
+    return best_case(direction) - kOnBus * 2;
+  }
 
   /// Whether every delay that a READ or WRITE starts is over before the CPU's next can come.
   [[nodiscard]] bool delays_end_in_time() const {
@@ -112,19 +115,19 @@ class SdramTiming final : public MemoryTiming {
     const BusCycle end = start + best_case(Way);
     if (!hits_leave_no_mark_ || start >= repeats_end() ||
         !channel.count_if_row_hit(address, Way, end - kOnBus)) {
-      return serve_first<Way, 1>(address, 1, start);
+      return serve_one_channel<Way, 1>(address, 1, start);
     }
-    channel.count_requests(Way, channel.lanes(), best_case(Way) - kOnBus * 2);
+    channel.count_requests(Way, channel.lanes(), hit_latency(Way));
     return end;
   }
 
   /// `Words` is `words`, or 0 for any.
   template <Direction Way, unsigned Words>
-  [[gnu::flatten, gnu::noinline]] BusCycle serve_first(PhysicalAddress address, unsigned words,
-                                                       BusCycle start) {
+  [[gnu::flatten, gnu::noinline]] BusCycle serve_one_channel(PhysicalAddress address,
+                                                             unsigned words, BusCycle start) {
     ControllerCore& channel = channels.front();
     if (Words > 1 && channel.timing().burst != Words)
-      return serve_first<Way, 0>(address, words, start);
+      return serve_one_channel<Way, 0>(address, words, start);
     return serve_on(channel, Way, address, Words != 0 ? Words : words,
                     Words != 0 ? Words : channel.timing().burst, start + kOnBus) +
            kOnBus;

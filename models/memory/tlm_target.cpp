@@ -2,6 +2,8 @@
 
 #include <cmath>
 #include <stdexcept>
+#include <utility>
+
 #include "bytelane/memory/impossibility.hpp"
 
 namespace bytelane {
@@ -38,11 +40,15 @@ TlmTarget::TlmTarget(const sc_core::sc_module_name& name, const MemoryConfig& me
   dont_initialize();
 }
 
+const MemoryCounters& TlmTarget::counters() {
+  core_.advance_to(edge_at_or_before(sc_time_stamp()));
+  return core_.counters();
+}
+
 Energy TlmTarget::energy() {
-  const BusCycle now = edge_at_or_before(sc_time_stamp());
-  core_.advance_to(now);
+  const BusCycle end = later(edge_at_or_before(sc_time_stamp()), counters().last_data);
   Energy energy;
-  energy.add(config_, core_, core_.lanes(), later(now, counters().last_data));
+  energy.add(config_, core_, core_.lanes(), end);
   return energy;
 }
 

@@ -15,7 +15,8 @@ class TlmTarget : public sc_core::sc_module,
                   private RequestListener {
  public:
   [[nodiscard]] std::uint64_t capacity() const { return capacity_; }
-  [[nodiscard]] const MemoryCounters& counters() const { return core_.counters(); }
+  /// With the refreshes up to now.
+  const MemoryCounters& counters();
   [[nodiscard]] const DramProfile& profile() const { return core_.profile(); }
   /// Up to now, or to the last data if that lies ahead.
   Energy energy();

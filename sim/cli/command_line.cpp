@@ -2,8 +2,8 @@
 
 #include <CLI/CLI.hpp>
 #include <iostream>
-
 #include <span>
+
 #include "sim/support/error.hpp"
 #include "sim/support/output_file.hpp"
 
@@ -113,7 +113,6 @@ ExitStatus run_command_line(int argc, char** argv) {
                      "  bytelane compare my.trace --vary bus.lanes=2,4,8 --csv -");
   add_inputs(compare, options);
   compare.add("--vary", options.varied, "KEY=A,B,C", "A run for each value; several make a grid");
-
   compare.add("--jobs", options.jobs, "N", "Runs at a time; default one for each core");
   compare.add("--shard", options.shard, "I/N", "Only the Ith of N slices of the runs, from 1");
 
@@ -159,6 +158,7 @@ ExitStatus run_command_line(int argc, char** argv) {
   }
 
   if (compare) return compare_command(options);
+  if (!run && !options.program_arguments.empty()) fail("arguments after -- are for an ELF program");
   if (explain) return explain_command(options);
   if (options.arguments.size() > 1) {
     fail("{} is one argument too many{}", quote(options.arguments[1]),

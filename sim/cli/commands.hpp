@@ -8,7 +8,7 @@ namespace bytelane {
 
 enum class ExitStatus : int {
   done = 0,
-  expectation_failed = 1,
+  failed = 1,  ///< An expectation, or the program.
   bad_input = 2,
   alignment_fault = 3
 };

@@ -120,17 +120,22 @@ ExitStatus compare_command(const Options& options) {
     return result;
   };
   std::vector<RunResult> results = run_in_processes(runs.size(), simulate_one, jobs);
-  for (std::size_t i = 0; i < runs.size(); ++i) runs[i].result = std::move(results[i]);
-  const bool any_finished =
-      std::ranges::count(runs, Status::ok, [](const Run& run) { return run.result.status; }) > 0;
+  bool any_broke = false;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    any_broke |= results[i].status == Status::error && runs[i].result.status != Status::error &&
+                 results[i].error != kInterrupted;
+    runs[i].result = std::move(results[i]);
+  }
+  // If others met a bad line, a fault may only have stopped a run short of it.
+  const bool any_finished = std::ranges::any_of(runs, [&](const Run& run) {
+    return any_broke ? run.result.status == Status::ok : run.result.status != Status::error;
+  });
   if (!any_finished) stop_if_interrupted();
   for (const auto& scenario : scenarios)
     show_output_once(runs, *scenario, own_console(!reports.shows_text()));
 
-  // A run that a fault stopped short of a bad line is no reason for a report. A shard owes its
-  // rows.
   const bool failed = report_errors(runs);
-  if (!failed || options.shard || any_finished) {
+  if (any_finished || options.shard) {  // A shard owes its rows.
     reports.write(
         {.text = [&] { return runs.empty() ? paragraph(kNoRuns) : comparison_text(runs); },
          .json = [&] { return comparison_json(runs); },
@@ -147,8 +152,7 @@ ExitStatus compare_command(const Options& options) {
   }
   const bool program_failed =
       std::ranges::any_of(runs, [](const Run& run) { return run.result.program_failed(); });
-  return report_missed_expectations(runs) || program_failed ? ExitStatus::expectation_failed
-                                                            : ExitStatus::done;
+  return report_missed_expectations(runs) || program_failed ? ExitStatus::failed : ExitStatus::done;
 }
 
 }  // namespace bytelane

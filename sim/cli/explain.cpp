@@ -1,15 +1,13 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "sim/cli/one_access.hpp"
 #include "sim/cli/outputs.hpp"
 #include "sim/cli/plan.hpp"
+#include "sim/config/crash_dump.hpp"
 #include "sim/report/csv.hpp"
 #include "sim/report/explain/explanation.hpp"
 #include "sim/report/html/run_page.hpp"
 #include "sim/report/json.hpp"
-#include "sim/workload/crash_dump.hpp"
 
 namespace bytelane {
 namespace {
@@ -27,7 +25,6 @@ class OneAccess final : public TraceSink {
   void idle(std::uint64_t /*cycles*/) override { refuse(); }
   void init(Address /*address*/, std::span<const std::uint8_t> /*bytes*/) override { refuse(); }
   void region(const Region& /*region*/) override { refuse(); }
-
   void request(const TraceRequest& /*record*/) override { refuse(); }
 
  private:
@@ -38,7 +35,7 @@ class OneAccess final : public TraceSink {
 
 Reconstruction read_access(const std::vector<std::string>& words, const Setup& setup) {
   const std::string line = fmt::to_string(fmt::join(words, " "));
-  if (line.find_first_of("=:") < line.find(' ')) return read_crash_dump(line, setup);
+  if (line.find_first_of("=:") < line.find_first_of(" \t,;")) return read_crash_dump(line, setup);
   OneAccess sink;
   play_trace({.name = "", .text = line, .format = TraceFormat::native}, sink);
   Reconstruction found{sink.record, ""};
@@ -56,6 +53,8 @@ ExitStatus explain_command(const Options& options) {
   const auto scenario = std::make_shared<Scenario>();
   scenario->settings.set({"cache.size", {"0"}});  // The cache would hide the bus.
   Run run = plan_run(scenario, options);
+  if (run.setup().pattern || run.setup().walk)
+    fail("explain takes one access, and no pattern or walk");
   const Reconstruction found = read_access(options.arguments, run.setup());
   if (found.needs_fault_policy && options.policies.empty()) run.spec.policy = Policy::fault;
   const Recordings recordings(options);

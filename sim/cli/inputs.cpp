@@ -41,6 +41,10 @@ Scenarios load_inputs(const Options& options) {
   if (!any_program && (options.max_instructions || !options.program_arguments.empty())) {
     fail("--max-instructions and arguments after -- are for an ELF program");
   }
+  if (options.format && std::ranges::none_of(scenarios, [](const auto& scenario) {
+        return scenario->trace.has_value();
+      }))
+    fail("--format is for a trace");
   return scenarios;
 }
 

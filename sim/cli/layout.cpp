@@ -1,9 +1,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <future>
 #include <map>
 
-#include <future>
 #include "sim/cli/outputs.hpp"
 #include "sim/cli/plan.hpp"
 #include "sim/layout/compile.hpp"

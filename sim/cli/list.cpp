@@ -65,8 +65,13 @@ std::string listing(Topic topic, const Options& options, const std::string& inde
 }  // namespace
 
 ExitStatus list_command(const Options& options) {
-  if (!options.arguments.empty()) {
-    print_text(listing(parse_name<Topic>(options.arguments.front(), "list"), options, ""));
+  std::optional<Topic> asked;
+  if (!options.arguments.empty()) asked = parse_name<Topic>(options.arguments.front(), "list");
+  if (asked != Topic::settings &&
+      !(options.machines.empty() && options.memories.empty() && options.settings.empty()))
+    fail("--machine, --memory and --set go only with 'list settings'");
+  if (asked) {
+    print_text(listing(*asked, options, ""));
     return ExitStatus::done;
   }
   std::vector<std::string> sections;

@@ -1,7 +1,7 @@
+#include <csignal>
 #include <cstdlib>
 #include <systemc>
 
-#include <csignal>
 #include "sim/cli/command_line.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/interrupt.hpp"

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "sim/cli/recordings.hpp"
+#include "sim/config/crash_dump.hpp"
 #include "sim/report/explain/explanation.hpp"
 #include "sim/report/html/access_panel.hpp"
-#include "sim/workload/crash_dump.hpp"
 
 namespace bytelane {
 

@@ -1,8 +1,9 @@
 #include "sim/cli/outputs.hpp"
 
+#include <unistd.h>
+
 #include <set>
 
-#include <unistd.h>
 #include "sim/report/colour.hpp"
 #include "sim/report/expectations.hpp"
 #include "sim/report/save_file.hpp"
@@ -18,8 +19,8 @@ void check_names(const std::vector<std::string>& outputs) {
   std::error_code ignored;
   for (const std::string& output : outputs) {
     if (output.empty()) fail("an output has an empty name; name a file, or - for standard output");
-    if (output == kStandardStream) {
-      if (!taken.insert(output).second)
+    if (is_standard_output(output)) {
+      if (!taken.insert(kStandardStream).second)
         fail("two outputs would go to standard output; give each a file of its own");
     } else if (fs::is_directory(output, ignored)) {
       fail("cannot write {}: it is a directory", printable(output));
@@ -60,7 +61,7 @@ Reports::Reports(const Options& options, std::span<const Run> runs,
   std::vector<std::string> outputs;
   const auto note = [&](const std::optional<std::string>& path) {
     if (path) outputs.push_back(*path);
-    show_text_ = show_text_ && path != kStandardStream;
+    show_text_ = show_text_ && !is_standard_output(path.value_or(""));
   };
   const std::array reports{std::pair(&options.json, &json_), std::pair(&options.csv, &csv_),
                            std::pair(&options.html, &html_), std::pair(&options.svg, &svg_)};

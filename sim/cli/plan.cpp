@@ -87,16 +87,25 @@ void warn_of_idle_settings(std::span<const Run> runs, const Options& options) {
   }
 }
 
+Setting own_machine(const Scenario& scenario) {
+  return scenario.machine.value_or(Setting{"machine", {std::string(kDefaultMachine)}});
+}
+
+std::shared_ptr<const Setup> setup_for(const Scenario& scenario, const Choice& machine,
+                                       const Choice& memory, const Settings& overrides) {
+  return std::make_shared<const Setup>(
+      make_setup(machine ? Setting{"machine", {*machine}} : own_machine(scenario),
+                 memory ? Setting{"memory", {*memory}} : scenario.memory, overrides));
+}
+
 Run plan(const std::shared_ptr<Scenario>& scenario, const Options& options, const Choice& machine,
          const Choice& memory, const Settings& point) {
   Settings overrides = scenario->settings;
   overrides.set_all(settings_of(options.settings));
   overrides.set_all(point);
-  const Setting own_machine =
-      scenario->machine.value_or(Setting{"machine", {std::string(kDefaultMachine)}});
-  const auto setup = std::make_shared<const Setup>(
-      make_setup(machine ? Setting{"machine", {*machine}} : own_machine,
-                 memory ? Setting{"memory", {*memory}} : scenario->memory, overrides));
+  const auto setup = setup_for(*scenario, machine, memory, overrides);
+  if ((setup->pattern || setup->walk) && scenario->program)
+    fail("a program cannot go with a pattern or a walk");
 
   const Engine engine = parse_name<Engine>(options.engine, "engine");
   const auto walk =
@@ -109,14 +118,14 @@ Run plan(const std::shared_ptr<Scenario>& scenario, const Options& options, cons
     if (walk) play_walk(*walk, sink);
   };
   const bool same_machine =
-      !machine || setup->files.front() == locate(Shelf::machines, own_machine);
+      !machine || setup->files.front() == locate(Shelf::machines, own_machine(*scenario));
   Run run{.scenario = scenario,
           .spec = {setup, scenario->policy, engine, workload, scenario->program},
           .varied = point,
           .as_written = same_machine && !memory && options.settings.empty() && point.empty(),
           .memory_option = memory.value_or(""),
           .walk = walk};
-  check_expectation_keys(run);
+  if (same_machine && !memory) check_expectation_keys(run);
   return run;
 }
 
@@ -139,7 +148,8 @@ std::vector<Run> plan_grid(const std::shared_ptr<Scenario>& scenario, const Opti
   const auto sound =
       std::ranges::find(runs, Status::ok, [](const Run& run) { return run.result.status; });
   const RunSpec for_names =
-      sound != runs.end() ? sound->spec : plan(scenario, options, machine, memory, {}).spec;
+      sound != runs.end() ? sound->spec
+                          : RunSpec{setup_for(*scenario, machine, memory, {}), scenario->policy};
   for (Run& run : runs) {
     if (run.result.status == Status::error) run.spec = for_names;
   }
@@ -166,9 +176,10 @@ std::vector<Run> plan_comparison(const Scenarios& scenarios, const Options& opti
   Settings varied = settings_of(options.varied);
   if (std::ranges::distance(varied) != std::ssize(options.varied))
     fail("a key is varied twice; give all its values in one list");
-  if (varied.empty() && scenarios.size() == 1) {
-    varied = scenarios.front()->vary;
-    for (const Setting& fixed : settings_of(options.settings)) varied.take(fixed.key);
+  if (varied.empty() && scenarios.size() == 1) varied = scenarios.front()->vary;
+  for (const Setting& fixed : settings_of(options.settings)) {
+    if (varied.take(fixed.key) && !options.varied.empty())
+      fixed.refuse("it is both set and varied; remove one");
   }
   const auto machines = choices_of(options.machines, Shelf::machines);
   const auto memories = choices_of(options.memories, Shelf::memories);

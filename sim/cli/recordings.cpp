@@ -56,8 +56,7 @@ class WaveFiles {
     if (!writer.is_full()) return;
     print_error(
         fmt::format("{} ends at {:.3f} us, where it reached its limit of {} bytes; the run went "
-                    "on. Choose a part with --vcd-from and "
-                    "--vcd-cycles, or raise --vcd-limit",
+                    "on. Choose a part with --vcd-from and --vcd-cycles, or raise --vcd-limit",
                     name, static_cast<double>(writer.last_tick()) / 1e6, recordings_.vcd_limit));
   }
 

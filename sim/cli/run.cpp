@@ -25,7 +25,7 @@ ExitStatus run_command(const Options& options) {
   reports.write({.text = [&] { return run_text(run); },
                  .json = [&] { return run_json(run); },
                  .csv = [&] { return runs_csv(runs, runs); },
-                 .page = [&] { return run_page(run, access_panels(runs)); }});
+                 .page = [&] { return comparison_page(runs, access_panels(runs)); }});
 
   // With no text report, the exit status would otherwise come with no reason.
   if (!reports.shows_text())
@@ -33,11 +33,10 @@ ExitStatus run_command(const Options& options) {
                 (run.result.status == Status::crashed ? ending_note(run) : ""))
                    .c_str(),
                stderr);
-  if (report_missed_expectations({&run, 1})) return ExitStatus::expectation_failed;
+  if (report_missed_expectations({&run, 1})) return ExitStatus::failed;
   if (run.result.fault) return ExitStatus::alignment_fault;
-  return run.result.missed_values > 0 || run.result.program_failed()
-             ? ExitStatus::expectation_failed
-             : ExitStatus::done;
+  return run.result.missed_values > 0 || run.result.program_failed() ? ExitStatus::failed
+                                                                     : ExitStatus::done;
 }
 
 }  // namespace bytelane

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 namespace bytelane {
 namespace {
@@ -16,6 +17,11 @@ bool machine_fits(const Run& run) {
   const std::optional<Program>& program = run.spec.program;
   return !program || (cpu.isa == program->executable->isa &&
                       cpu.byte_order == program->executable->byte_order());
+}
+
+bool memory_fits(const Run& run) {
+  return run.setup().memory.kind != MemoryKind::sram || !run.scenario->trace ||
+         !holds_requests(*run.scenario->trace);
 }
 
 }  // namespace
@@ -37,20 +43,25 @@ void drop_unrunnable(std::vector<Run>& runs, const Options& options) {
   const auto says_all = [](const std::vector<std::string>& names) {
     return std::ranges::count(names, "all", lower_case) != 0;
   };
-  std::vector<std::string> skipped;
+  std::map<std::string, std::vector<std::string>> skipped;  // By input.
+  const auto skip = [&](const Run& run, const std::string& name) {
+    std::vector<std::string>& names = skipped[run.scenario->name];
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+    return true;
+  };
   std::erase_if(runs, [&](const Run& run) {
-    if (!machine_fits(run) && says_all(options.machines)) {
-      if (std::ranges::count(skipped, run.setup().machine_name) == 0)
-        skipped.push_back(run.setup().machine_name);
-      return true;
-    }
+    if (!machine_fits(run) && says_all(options.machines))
+      return skip(run, run.setup().machine_name);
+    if ((says_all(options.machines) || says_all(options.memories)) && !memory_fits(run))
+      return skip(run,
+                  options.memories.empty() ? run.setup().machine_name : run.setup().memory_name);
     return run.spec.program && !suits_programs(run.spec.policy) &&
            (options.policies.empty() || says_all(options.policies));
   });
-  if (!skipped.empty())
-    print_error(
-        fmt::format("skipped, as they cannot run the program: {}", fmt::join(skipped, ", ")));
-  if (runs.empty()) fail("no machine is left to run the program");
+  for (const auto& [input, names] : skipped)
+    print_error(fmt::format("skipped, as they cannot run {}: {}", printable(input),
+                            fmt::join(names, ", ")));
+  if (runs.empty()) fail("nothing is left to run");
   std::ranges::for_each(runs, check_runnable);
 }
 

@@ -1,6 +1,5 @@
 #include "sim/cli/spool.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include "sim/support/error.hpp"
@@ -10,7 +9,7 @@ namespace bytelane {
 namespace {
 
 ScratchFile spool(const std::string& pipe) {
-  const int source = pipe == kStandardInput ? dup(STDIN_FILENO) : open(pipe.c_str(), O_RDONLY);
+  const int source = open_input(pipe);
   ScratchFile copy;
   std::vector<char> block(std::size_t{64} << 10);
   for (ssize_t count = 0; (count = read(source, block.data(), block.size())) != 0;) {
@@ -30,7 +29,7 @@ std::map<std::string, ScratchFile> spool_pipes(const Scenarios& scenarios) {
     std::optional<Trace>& trace = scenario->trace;
     if (!trace || trace->text) continue;
     std::error_code ignored;
-    if (trace->path != kStandardInput && !std::filesystem::is_fifo(trace->path, ignored)) continue;
+    if (trace->path != kStdinPath && !std::filesystem::is_fifo(trace->path, ignored)) continue;
     if (!copies.contains(trace->path)) copies.emplace(trace->path, spool(trace->path));
     trace->path = copies.at(trace->path).path();
   }

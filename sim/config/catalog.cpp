@@ -21,7 +21,9 @@ Settings read_chain(Shelf shelf, const fs::path& path, std::vector<fs::path>& fi
   Settings own = read_toml(path);
   const std::optional<Setting> parent = own.take("extends");
   if (!parent) return own;
-  if (depth == kLongestChain) parent->refuse("the files extend each other in a circle");
+  if (depth == kLongestChain)
+    parent->refuse(
+        fmt::format("more than {} in a chain; do the files form a circle?", kLongestChain));
   Settings all = read_chain(shelf, locate(shelf, *parent), files, depth + 1);
   all.set_all(own);
   return all;

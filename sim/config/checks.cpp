@@ -21,9 +21,8 @@ void check_cache(const Setup& setup) {
 }
 
 void check_pattern(const Setup& setup, const Pattern& pattern) {
-  const auto given = [&](std::string_view key) { return setup.settings.find(key) != nullptr; };
-  require(pattern.kind != PatternKind::copy || given("pattern.to"), setup, {"pattern.kind"},
-          "a copy needs pattern.to");
+  require(pattern.kind != PatternKind::copy || setup.settings.has("pattern.to"), setup,
+          {"pattern.kind"}, "a copy needs pattern.to");
   require(pattern.kind == PatternKind::random || !(pattern.count && pattern.span), setup,
           {"pattern.span"}, "give count or span, not both");
   require(!pattern.span || pattern.stride != std::uint64_t{0}, setup, {"pattern.stride"},

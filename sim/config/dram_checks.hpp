@@ -8,7 +8,7 @@ namespace bytelane {
 /// this kind does not have.
 void check_complete(const Settings& settings, const std::filesystem::path& memory_file);
 
-/// Refuses values that are each in range but impossible together.
+/// Refuses a DRAM that cannot be built, or cannot serve this machine.
 void check_dram(const Setup& setup);
 
 }  // namespace bytelane

@@ -6,19 +6,26 @@
 
 namespace bytelane {
 
+// Short names keep a key to two lines.
+using Word = const std::string&;
+using Value = const Setting&;
+
 /// One setting that users can give. Keys are applied in the order of their tables.
 struct Key {
   /// Dotted. A part in capitals, such as CLASS or NAME, stands for a word of the user's choice.
   std::string_view pattern;
   std::string_view meaning;
   /// `word` is what stood for the part in capitals.
-  void (*apply)(Setup& setup, const Setting& value, const std::string& word);
+  void (*apply)(Setup& setup, Value value, Word word);
 };
 
 std::span<const Key> machine_keys();
 std::span<const Key> memory_keys();
 std::span<const Key> pattern_keys();
 std::span<const Key> walk_keys();
+
+/// Whether the key states a fact of the chips, and not a choice of their controller.
+bool describes_chips(std::string_view key);
 
 /// Of the value of chip.kind. Nothing for static RAM.
 std::optional<Standard> standard_of(const Setting& kind);

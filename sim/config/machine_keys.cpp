@@ -5,9 +5,6 @@
 namespace bytelane {
 namespace {
 
-using Word = const std::string&;
-using Value = const Setting&;
-
 constexpr unsigned kMostCycles = 1'000'000;
 
 CpuCycle cycles(Value v) { return {v.count(0, kMostCycles)}; }
@@ -21,7 +18,10 @@ Action action(Value v) {
                        suggest(v.text(), std::span(kNames<Action>).subspan(1))));
 }
 
-AccessClass class_named(Value v, Word word) { return v.with(word).choice<AccessClass>(); }
+AccessClass class_named(Value v, Word word) {
+  if (word != lower_case(word)) v.refuse("write its class in lower case");
+  return v.with(word).choice<AccessClass>();
+}
 
 AlignmentRule& rule(Setup& s, Value v, Word word) { return s.cpu.rules[class_named(v, word)]; }
 

@@ -6,15 +6,12 @@
 namespace bytelane {
 namespace {
 
-using Word = const std::string&;
-using Value = const Setting&;
-
 constexpr unsigned kMostClocks = 1'000'000;
 
 /// The value without `unit`, if it ends in that.
 std::optional<Setting> before(Value v, std::string_view unit) {
   if (!lower_case(v.text()).ends_with(unit)) return std::nullopt;
-  return v.with(split(v.text().substr(0, v.text().size() - unit.size()), '\n').front());
+  return v.with(std::string(trim(v.text().substr(0, v.text().size() - unit.size()))));
 }
 
 double nanoseconds(Value v, double min, double max) {
@@ -74,9 +71,9 @@ void set_mapping(Setup& s, Value v, Word) {
 constexpr std::array kMemoryKeys = std::to_array<Key>({
     {"chip.kind", "sdr, ddr3, ddr4 or sram", set_kind},
     {"chip.tCK", "the bus clock: its period in ns, or MHz", set_period},
-    {"dram.page_policy", "open keeps a row open; closed precharges at once",
+    {"dram.page_policy", "open, the default, or closed: precharge at once",
      [](Setup& s, Value v, Word) { s.memory.dram.page_policy = v.choice<PagePolicy>(); }},
-    {"dram.refresh", "true or false",
+    {"dram.refresh", "true, the default, or false",
      [](Setup& s, Value v, Word) { s.memory.dram.refresh = v.flag(); }},
     {"dram.power_up", "show the chips' initialisation in the waveform",
      [](Setup& s, Value v, Word) { s.memory.dram.power_up = v.flag(); }},
@@ -145,6 +142,14 @@ constexpr std::array kMemoryKeys = std::to_array<Key>({
 // clang-format on
 
 }  // namespace
+
+bool describes_chips(std::string_view key) {
+  constexpr std::array kStarts =
+      name_list("chip.", "sram.", "dram.timing.", "dram.power.", "dram.mapping", "dram.bank",
+                "dram.burst", "dram.rows", "dram.columns");
+  return std::ranges::any_of(kStarts,
+                             [&](std::string_view start) { return key.starts_with(start); });
+}
 
 std::optional<Standard> standard_of(const Setting& kind) {
   const std::string name = lower_case(kind.text());

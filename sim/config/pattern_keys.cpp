@@ -5,8 +5,6 @@
 namespace bytelane {
 namespace {
 
-using Word = const std::string&;
-using Value = const Setting&;
 using enum PatternKind;
 
 /// Small enough that no address of a pattern overflows.
@@ -14,7 +12,7 @@ constexpr std::uint64_t kFarthest = std::uint64_t{1} << 62;
 
 /// The pattern, if `v` is a key of its kind.
 Pattern& pattern(Setup& s, Value v, EnumSet<PatternKind> kinds = {sweep, stride, copy, random}) {
-  if (!s.pattern) v.refuse("there is no pattern; give pattern.kind in a scenario");
+  if (!s.pattern) v.refuse("there is no pattern; give pattern.kind");
   if (!kinds.contains(s.pattern->kind)) {
     v.refuse(fmt::format("means nothing to a {} pattern; remove it", name_of(s.pattern->kind)));
   }

@@ -5,7 +5,7 @@
 #include "sim/config/catalog.hpp"
 #include "sim/config/keys.hpp"
 #include "sim/support/output_file.hpp"
-#include "sim/workload/line_reader.hpp"
+#include "sim/workload/byte_source.hpp"
 
 namespace bytelane {
 namespace {
@@ -19,7 +19,7 @@ Scenario bare_trace(const std::string& path) {
   const bool piped = path == kStandardStream;
   Scenario scenario;
   scenario.name = piped ? "standard input" : path;
-  scenario.trace = Trace{.name = scenario.name, .path = piped ? std::string(kStandardInput) : path};
+  scenario.trace = Trace{.name = scenario.name, .path = piped ? std::string(kStdinPath) : path};
   scenario.files = {scenario.trace->path};
   return scenario;
 }
@@ -34,6 +34,27 @@ Scenario bare_program(const std::string& path) {
   scenario.machine = {"machine",
                       {scenario.program->executable->isa == Isa::ppc ? "ppc750" : "rv32-trap"}};
   return scenario;
+}
+
+/// Drops what a file says that no longer holds in one that extends it. `files` has the last first.
+void drop_outdated(Settings& settings, std::span<const fs::path> files) {
+  const auto age_of = [&](const Setting& setting) {
+    return std::ranges::find(files, fs::path(setting.file)) - files.begin();
+  };
+  const auto is_input = [](std::string_view key) { return key == "accesses" || key == "trace"; };
+  std::ptrdiff_t last_change = std::ssize(files);
+  std::ptrdiff_t last_input = last_change;
+  for (const Setting& setting : settings) {
+    const std::string table = split(setting.key, '.').front();
+    if (table != "description" && table != "lesson" && table != "expect" && table != "vary")
+      last_change = std::min(last_change, age_of(setting));
+    if (is_input(table)) last_input = std::min(last_input, age_of(setting));
+  }
+  for (const Setting& setting : Settings(settings)) {
+    if ((setting.key.starts_with("expect.") && age_of(setting) > last_change) ||
+        ((is_input(setting.key) || setting.key == "format") && age_of(setting) > last_input))
+      settings.take(setting.key);
+  }
 }
 
 std::optional<Trace> take_trace(Settings& settings) {
@@ -68,6 +89,7 @@ std::optional<Trace> take_trace(Settings& settings) {
 Scenario read_scenario(const fs::path& path) {
   Scenario scenario;
   Settings settings = read_extended(Shelf::scenarios, path, scenario.files);
+  drop_outdated(settings, scenario.files);
   scenario.name = path.stem();
   if (const auto text = settings.take("description")) scenario.description = text->text();
   if (const auto text = settings.take("lesson")) scenario.lesson = text->text();
@@ -82,13 +104,19 @@ Scenario read_scenario(const fs::path& path) {
   for (const Policy policy : all_of<Policy>()) {
     scenario.expectations[policy] = expected.take_table(name_of(policy));
   }
+  for (const Setting& own : expected) {
+    const Setting* const named = scenario.expectations[scenario.policy].find(own.key);
+    if (named != nullptr && named->file == own.file)
+      own.refuse(
+          fmt::format("it stands under [expect.{}] too; remove one", name_of(scenario.policy)));
+  }
   scenario.expectations[scenario.policy].set_all(expected);
 
   scenario.vary = settings.take_table("vary");
   check_keys(scenario.vary, {});
   check_keys(settings, kScenarioKeys);
-  const auto has = [&](std::string_view key) { return settings.find(key) != nullptr; };
-  if (!scenario.trace && !has("pattern.kind") && !has("walk.header") && !has("walk.source")) {
+  if (!scenario.trace && !settings.has("pattern.kind") && !settings.has("walk.header") &&
+      !settings.has("walk.source")) {
     fail(
         "{}: nothing to run; give accesses, a trace, a [pattern] with a kind, or a [walk] with a "
         "header",

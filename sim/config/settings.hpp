@@ -57,6 +57,7 @@ class Settings {
   void set_all(const Settings& layer);
 
   [[nodiscard]] const Setting* find(std::string_view key) const;
+  [[nodiscard]] bool has(std::string_view key) const { return find(key) != nullptr; }
   std::optional<Setting> take(std::string_view key);
   /// Removes the keys under `table`, and returns them without that prefix.
   Settings take_table(std::string_view table);
@@ -68,7 +69,5 @@ class Settings {
  private:
   std::vector<Setting> all_;
 };
-
-std::vector<std::string> split(std::string_view text, char separator);
 
 }  // namespace bytelane

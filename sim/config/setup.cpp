@@ -33,16 +33,15 @@ Settings foundation(const Settings& default_machine) {
 }
 
 void derive_defaults(Setup& setup) {
-  const auto given = [&](std::string_view key) { return setup.settings.find(key) != nullptr; };
   DramConfig& dram = setup.memory.dram;
   CacheConfig& cache = setup.cache;
   if (cache.on()) cache.ways = std::clamp(cache.size / cache.line, 1U, cache.ways);
-  if (!given("dram.burst")) {
+  if (!setup.settings.has("dram.burst")) {
     dram.timing.burst = dram.timing.is_ddr() ? kLongestBurst
                         : cache.on() ? std::min<int>(kLongestBurst, cache.line / setup.bus.lanes)
                                      : 1;
   }
-  if (!given("dram.timing.tMRD")) dram.timing.tMRD = 8;  // Only the power-up needs it.
+  if (!setup.settings.has("dram.timing.tMRD")) dram.timing.tMRD = 8;  // Only the power-up needs it.
 }
 
 }  // namespace
@@ -61,13 +60,19 @@ Setup make_setup(const Setting& machine, const std::optional<Setting>& memory,
   setup.machine_name = machine_file.stem();
   setup.memory_name = memory_file.stem();
 
-  // A machine may tune its usual memory, but not one that the user chose.
+  check_keys(of_machine, kFileKeys);
+  check_keys(of_memory, kFileKeys);
+  check_kinds(of_machine, machine_file, of_memory);
   setup.settings = foundation(default_machine);
   setup.settings.set_all(of_memory);
-  setup.settings.set_all(of_machine);
-  if (memory) setup.settings.set_all(of_memory);
-  check_keys(setup.settings, kFileKeys);
-  check_kinds(of_machine, machine_file, of_memory);
+  // A machine may tune its usual memory. Of another, it only chooses what the controller does.
+  std::error_code ignored;
+  const bool is_usual = !memory || std::filesystem::equivalent(
+                                       memory_file, locate(Shelf::memories, usual_memory), ignored);
+  for (const Setting& setting : of_machine) {
+    if (is_usual || (!describes_chips(setting.key) && !of_memory.has(setting.key)))
+      setup.settings.set(setting);
+  }
   check_keys(overrides, {});
   setup.settings.set_all(overrides);
 
@@ -80,7 +85,6 @@ Setup make_setup(const Setting& machine, const std::optional<Setting>& memory,
 
 Setup without_cache(Setup setup) {
   setup.cache.size = 0;
-
   derive_defaults(setup);
   return setup;
 }

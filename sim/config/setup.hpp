@@ -2,7 +2,7 @@
 
 #include "bytelane/bus/bus_config.hpp"
 #include "bytelane/cache/data_cache.hpp"
-#include "bytelane/cpu/cpu_config.hpp"
+#include "bytelane/cpu/alignment.hpp"
 #include "bytelane/memory/memory_config.hpp"
 #include "sim/config/settings.hpp"
 #include "sim/layout/walk_config.hpp"
@@ -33,6 +33,11 @@ struct Setup {
   std::vector<std::filesystem::path> files;  ///< Where those came from, the machine's first.
 
   [[nodiscard]] std::uint64_t capacity() const { return memory.lane_bytes() * bus.lanes; }
+  [[nodiscard]] BusConfig bus_for(Policy policy) const {
+    BusConfig wired = bus;
+    wired.per_lane = needs_per_lane_buses(cpu, policy);
+    return wired;
+  }
 };
 
 /// With no `memory`, the machine names it. `overrides` win over both files.

@@ -4,11 +4,8 @@
 namespace bytelane {
 namespace {
 
-using Word = const std::string&;
-using Value = const Setting&;
-
 WalkConfig& walk(Setup& s, Value v) {
-  if (!s.walk) v.refuse("there is no walk; give walk.header or walk.source in a scenario");
+  if (!s.walk) v.refuse("there is no walk; give walk.header or walk.source");
   return *s.walk;
 }
 

@@ -72,6 +72,8 @@ struct Record {
                     reordered_source);
   }
 
+  /// "struct packet".
+  [[nodiscard]] std::string title() const { return keyword + ' ' + name; }
   [[nodiscard]] bool is_union() const { return keyword == "union"; }
 
   /// Whether an attribute, a pragma or an option has lowered a member's alignment.

@@ -58,14 +58,14 @@ BestBase find_best_base(Walk walk, unsigned align, std::size_t fields, const Ben
                 .accesses = static_cast<unsigned>(walk.steps.size())};
   for (const WalkStep& step : walk.steps)
     best.modulus = std::max(best.modulus, cpu.alignment_of(step.kind, step.size));
-  for (Address base = round_down(bench.base + align - 1, align); base < bench.base + best.modulus;
+  for (Address base = round_up(bench.base, align); base < bench.base + best.modulus;
        base += align) {
     if (misaligned_at(base) >= best.misaligned) continue;
     best.misaligned = misaligned_at(base);
     walk.base = base;
   }
   best.offset = offset_in(walk.base, best.modulus);
-  best.stride = walk.stride = round_down(walk.stride + best.modulus - 1, best.modulus);
+  best.stride = walk.stride = round_up(walk.stride, best.modulus);
   if (best.misaligned < best.misaligned_now) best.cost = cost_of(walk, fields, bench);
   return best;
 }

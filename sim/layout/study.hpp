@@ -26,6 +26,9 @@ struct WalkTotals {
   bool stopped = false;  ///< By a fault.
 
   [[nodiscard]] bool sound() const { return !stopped && corrupted == 0; }
+  [[nodiscard]] std::string_view status() const {
+    return stopped ? "fault" : corrupted != 0 ? "wrong data" : "ok";
+  }
   friend bool operator==(const WalkTotals&, const WalkTotals&) = default;
 };
 

@@ -85,14 +85,8 @@ Walk plan_walk(const WalkConfig& config, const CpuConfig& cpu, const CompilerCon
     for (const ShapeField& field : Shape(layouts.records, layouts.listed.front()).fields)
       read.push_back(field.member->name);
   }
-  Walk walk{{},
-            shape.record->size,
-            config.count,
-            config.base,
-            {},
-            layouts.files,
-            declared.keyword + ' ' + declared.name,
-            shape};
+  Walk walk{{}, shape.record->size, config.count,     config.base,
+            {}, layouts.files,      declared.title(), shape};
   const Codegen codegen(cpu, compiler, header.abi, config.reach);
   for (const Direction direction : all_of<Direction>()) {
     for (const std::string& path : direction == Direction::load ? read : config.write) {

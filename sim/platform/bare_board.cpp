@@ -1,7 +1,7 @@
 #include "sim/platform/bare_board.hpp"
 
 #include "bytelane/memory/sdram_timing.hpp"
-#include "bytelane/memory/sram_system.hpp"
+#include "bytelane/memory/sram_timing.hpp"
 
 namespace bytelane {
 namespace {
@@ -13,15 +13,8 @@ std::unique_ptr<MemoryTiming> make_timing(const MemoryConfig& memory, const BusC
 
 }  // namespace
 
-BusConfig bus_for(const Setup& setup, Policy policy) {
-  BusConfig bus = setup.bus;
-  bus.per_lane = needs_per_lane_buses(setup.cpu, policy);
-  return bus;
-}
-
 BareBoard::BareBoard(const Setup& setup, Policy policy)
-    : bus_(bus_for(setup, policy)),
-
+    : bus_(setup.bus_for(policy)),
       timing_(make_timing(setup.memory, bus_)),
       unit(setup.cpu, setup.cache, policy, {bus_, *timing_}, setup.capacity()) {
   unit.do_without_baseline();

@@ -5,13 +5,10 @@
 
 namespace bytelane {
 
-BusConfig bus_for(const Setup& setup, Policy policy);
-
 /// A Board's cores with no modules around them: the fast engine, of which a process can build many.
 /// It only keeps time: it has no data and no baseline.
 class BareBoard {
   BusConfig bus_;
-
   std::unique_ptr<MemoryTiming> timing_;
 
  public:

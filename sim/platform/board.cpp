@@ -3,7 +3,6 @@
 #include "bytelane/memory/controller/power_up.hpp"
 #include "bytelane/memory/sdram_system.hpp"
 #include "bytelane/memory/sram_system.hpp"
-#include "sim/platform/bare_board.hpp"
 
 namespace bytelane {
 namespace {
@@ -26,7 +25,7 @@ Board::Board(const sc_core::sc_module_name& name, const Setup& setup, Policy pol
              Engine first_engine)
     : sc_module(name),
       first_engine_(first_engine),
-      bus_config_(bus_for(setup, policy)),
+      bus_config_(setup.bus_for(policy)),
       capacity_(setup.capacity()),
       ratio_(setup.cpu.clock_multiple),
       store_(capacity_),

@@ -42,7 +42,8 @@ RunResult collect(int exit_status, std::FILE* mailbox) {
   RunResult result;
   std::rewind(mailbox);
   if (exit_status == 0 && archive(result, mailbox, std::fread)) return result;
-  return RunResult::failure("the simulation could not hand over its result; is /tmp full?");
+  return RunResult::failure(
+      "the simulation could not hand over its result; is $TMPDIR or /tmp full?");
 }
 
 /// Returns when a child has ended, at a signal, or after a moment.

@@ -2,6 +2,7 @@
 
 #include "sim/platform/board.hpp"
 #include "sim/platform/run_result.hpp"
+#include "sim/workload/program/program.hpp"
 
 namespace bytelane {
 

@@ -1,28 +1,13 @@
 #pragma once
 
 #include <bitset>
-#include <functional>
-#include <memory>
 
 #include "bytelane/cpu/load_store_unit.hpp"
 #include "bytelane/cpu/program/ending.hpp"
 #include "bytelane/memory/energy.hpp"
 #include "bytelane/memory/memory_counters.hpp"
-#include "sim/config/setup.hpp"
-#include "sim/platform/engine.hpp"
-#include "sim/workload/program/program.hpp"
-#include "sim/workload/trace_sink.hpp"
 
 namespace bytelane {
-
-/// All that decides one simulation.
-struct RunSpec {
-  std::shared_ptr<const Setup> setup;
-  Policy policy = Policy::native;
-  Engine engine = Engine::fast;
-  std::function<void(TraceSink&)> workload{};
-  std::optional<Program> program{};  ///< Runs in place of `workload`.
-};
 
 /// A program that `crashed` has figures; a run that met an `error` has none.
 enum class Status : std::uint8_t { ok, fault, crashed, error };

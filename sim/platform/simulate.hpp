@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/platform/run_result.hpp"
+#include "sim/platform/run_spec.hpp"
 #include "sim/platform/watchers.hpp"
 
 namespace bytelane {

@@ -12,7 +12,8 @@ struct BreakEven {
   std::string_view unit;    ///< "instructions", or "accesses" if there are none.
   double extra_cycles = 0;  ///< Of one misaligned access.
   double actual = 0;        ///< Misaligned accesses in 1,000 units, here and below.
-                            /// Nothing where not even all accesses would do.
+
+  /// Nothing where not even all accesses would do.
   std::array<std::optional<double>, kBreakEvenPercents.size()> rates{};
 };
 

@@ -42,6 +42,12 @@ Comparison::Comparison(std::span<const Run> all_runs) : runs(all_runs), axes(run
   of_requests = of_requests && std::ranges::all_of(runs, [](const Run& run) {
                   return run.result.requests || run.result.status == Status::error;
                 });
+  const auto same_clock = [&](const Run& run) {
+    return run.setup().memory.clock_ns == runs.front().setup().memory.clock_ns &&
+           run.setup().cpu.clock_multiple == runs.front().setup().cpu.clock_multiple;
+  };
+  if (!std::ranges::all_of(runs, same_clock)) bars_show = Measure::time;
+  if (!of_requests && (axes.input || axes.machine)) bars_show = Measure::ratio;
   std::ranges::stable_sort(sound_, {},
                            [](const Run* run) { return nanoseconds(run->result, run->setup()); });
 
@@ -63,18 +69,8 @@ Comparison::Comparison(std::span<const Run> all_runs) : runs(all_runs), axes(run
   for (Row& row : rows) row.length = longest > 0 ? row.length / longest : 0;
 }
 
-std::string_view Comparison::bars_show() const {
-  if (!of_requests && (axes.input || axes.machine)) return "ratio";
-  const auto same_clock = [&](const Run& run) {
-    return run.setup().memory.clock_ns == runs.front().setup().memory.clock_ns &&
-           run.setup().cpu.clock_multiple == runs.front().setup().cpu.clock_multiple;
-  };
-  return std::ranges::all_of(runs, same_clock) ? "cycles" : "time";
-}
-
 double Comparison::measure(const Totals& totals, const Setup& setup) const {
-  return !of_requests && (axes.input || axes.machine) ? totals.ratio().value_or(0)
-                                                      : nanoseconds(totals, setup);
+  return bars_show == Measure::ratio ? totals.ratio().value_or(0) : nanoseconds(totals, setup);
 }
 
 std::string Comparison::title() const {
@@ -141,7 +137,7 @@ std::string Comparison::verdict() const {
     return "The runs are not ranked: a request with no length is one burst, so they moved "
            "different amounts of data. Set dram.request_size to give them the same work.";
   }
-  if (bars_show() == "time" && (!of_requests || best.requests->is_timed)) {
+  if (bars_show == Measure::time && (!of_requests || best.requests->is_timed)) {
     return of_requests ? "The runs are not ranked: the trace's times count clocks, so a faster "
                          "clock also plays it faster."
                        : "The runs are not ranked: the CPU's clock is cpu.clock_multiple times the "

@@ -20,10 +20,14 @@ class Comparison {
     std::string flaw{};        ///< A word that stands in place of the bar.
   };
 
+  /// Cycles of different inputs, machines or clocks are not alike.
+  enum class Measure : std::uint8_t { cycles, time, ratio };
+
   std::span<const Run> runs;
   Axes axes;
   std::vector<Row> rows;
   bool of_requests = false;  ///< All inputs are DRAM traces.
+  Measure bars_show = Measure::cycles;
 
   [[nodiscard]] std::string title() const;
   /// "400 accesses, 300 misaligned.", if that holds for all.
@@ -34,8 +38,6 @@ class Comparison {
   /// Each with the names of the runs that it is about.
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> notes() const;
   [[nodiscard]] bool walks_differ() const;
-  /// Cycles of different inputs, machines or clocks are not alike.
-  [[nodiscard]] std::string_view bars_show() const;
 
  private:
   [[nodiscard]] const Run* baseline_run() const;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/report/dram_figures.hpp"
+#include "sim/report/text.hpp"
 
 namespace bytelane {
 namespace {
@@ -34,8 +35,7 @@ std::vector<FigureColumn> request_columns() {
       {"row hits",
        [](Line row) {
          const MemoryCounters& m = row.totals.memory;
-         return fmt::format("{:.1f}%", 100 * static_cast<double>(m.row_hits()) /
-                                           static_cast<double>(m.reads + m.writes));
+         return fmt::format("{:.1f}%", 100 * share(m.row_hits(), m.reads + m.writes));
        }},
   };
 }
@@ -105,8 +105,9 @@ std::vector<std::string> legend_of(const Comparison& comparison) {
         " The cycles are the sum of the base cost, extra transactions, shifting, the trap handler, "
         "and waits for DRAM rows, refreshes and cache misses.";
   }
-  if (comparison.bars_show() == "time") text += " The clocks differ, so the bars show time.";
-  if (comparison.bars_show() == "ratio") text += " The bars show the ratio.";
+  if (comparison.bars_show == Comparison::Measure::time)
+    text += " The clocks differ, so the bars show time.";
+  if (comparison.bars_show == Comparison::Measure::ratio) text += " The bars show the ratio.";
   if (std::ranges::none_of(comparison.runs, [](const Run& run) { return run.result.what_if; }))
     return {text};
   return {text, "* A what-if: the real core cannot do this."};

@@ -1,8 +1,9 @@
 #include "sim/report/comparison_text.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
-#include <fmt/core.h>
 #include "sim/report/break_even.hpp"
 #include "sim/report/comparison_columns.hpp"
 #include "sim/report/hot_spot_text.hpp"

@@ -46,8 +46,7 @@ std::string rule_behind(const RunSpec& spec, const Access& access, const Verdict
     case Reason::atomic:
       return fmt::format(
           "{} cannot split an atomic access, and no handler can make several accesses atomic, so "
-          "under "
-          "every policy the rule is to {}.",
+          "under every policy the rule is to {}.",
           machine, raise);
     case Reason::device:
       return fmt::format(
@@ -58,7 +57,7 @@ std::string rule_behind(const RunSpec& spec, const Access& access, const Verdict
                          kind, raise);
     case Reason::crosses_boundary:
       return fmt::format(
-          "It crosses a multiple of {}, and the rule of {} for such a {} access is to {}.",
+          "It crosses a multiple of {}, and the rule of {} for such {} accesses is to {}.",
           rule.traps_across, machine, kind, raise);
     case Reason::zero_line_uncached:
     case Reason::zero_line_cache_off:
@@ -170,8 +169,7 @@ std::string remedy_for(const Access& access, const Verdict& verdict) {
     default:
       return fmt::format(
           "Keep the data at a multiple of {} by padding the struct or buffer, or copy it with "
-          "memcpy "
-          "in place of a cast pointer.",
+          "memcpy in place of a cast pointer.",
           verdict.alignment);
   }
 }
@@ -188,7 +186,8 @@ std::string wrong_data_effect(const Incident& incident) {
   return effect;
 }
 
-std::string fault_register_table(const CpuConfig& cpu, const Access& access) {
+std::string interrupt_report(const CpuConfig& cpu, const Access& access, const Verdict& verdict) {
+  if (!is_interrupt(verdict.action) || (!cpu.trap.vector && cpu.trap.registers.empty())) return "";
   Table table("<<<", "  ");
   if (cpu.trap.vector)
     table.add({"vector", fmt::format("{:#x}", *cpu.trap.vector), "of the " + cpu.trap.name});
@@ -198,7 +197,7 @@ std::string fault_register_table(const CpuConfig& cpu, const Access& access) {
     if (reg.source == RegisterSource::dsisr)
       add_dsisr_fields(table, static_cast<std::uint32_t>(value), access);
   }
-  return table.text();
+  return "What the interrupt reports\n" + table.text();
 }
 
 std::string hex_value(std::uint64_t value, unsigned size) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/platform/run_result.hpp"
+#include "sim/platform/run_spec.hpp"
 
 namespace bytelane {
 
@@ -17,8 +18,8 @@ std::string remedy_for(const Access& access, const Verdict& verdict);
 /// "went to 0x0 instead: it read 0x00332211 where 0x44332211 was meant".
 std::string wrong_data_effect(const Incident& incident);
 
-/// A table of the vector and the fault registers, each with its meaning.
-std::string fault_register_table(const CpuConfig& cpu, const Access& access);
+/// A table of the vector and the fault registers, each with its meaning. Empty with no interrupt.
+std::string interrupt_report(const CpuConfig& cpu, const Access& access, const Verdict& verdict);
 
 /// A value with as many digits as its size has.
 std::string hex_value(std::uint64_t value, unsigned size);

@@ -30,6 +30,11 @@ std::optional<double> energy_nj(const Totals& totals) {
 
 bool knows_bursts_by_bank(const Run& run) { return !run.spec.program || run.setup().cache.on(); }
 
+std::string bank_name(const DramConfig& dram, std::size_t bank) {
+  return dram.ranks == 1 ? std::to_string(bank)
+                         : fmt::format("{}.{}", bank / dram.banks, bank % dram.banks);
+}
+
 std::vector<LatencyBin> latency_bins(const DramProfile& profile) {
   constexpr std::uint64_t kMostBins = 16;
   std::uint64_t least = UINT64_MAX;

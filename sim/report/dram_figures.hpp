@@ -15,6 +15,9 @@ std::optional<double> energy_nj(const Totals& totals);
 /// A program's row hits are only counted, so that without a cache their banks are not known.
 bool knows_bursts_by_bank(const Run& run);
 
+/// "3", or "1.3" with several ranks.
+std::string bank_name(const DramConfig& dram, std::size_t bank);
+
 struct LatencyBin {
   std::uint64_t first = 0;
   std::uint64_t last = 0;

@@ -13,10 +13,6 @@ namespace {
 
 constexpr std::size_t kHistogramWidth = 30;
 
-double share(std::uint64_t part, std::uint64_t whole) {
-  return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
-}
-
 std::string dram_summary(const Run& run) {
   const MemoryCounters& m = run.result.memory;
   const DramProfile& profile = run.result.profile;
@@ -68,9 +64,7 @@ std::string banks(const Run& run) {
   Table table(">>>><", "  ");
   table.add({dram.ranks > 1 ? "rank.bank" : "bank", "bursts", "rows opened", "row hits"});
   for (std::size_t bank = 0; const BankUse& use : uses) {
-    table.add({(dram.ranks > 1 ? fmt::format("{}.", bank / dram.banks) : "") +
-                   std::to_string(bank % dram.banks),
-               std::to_string(use.bursts), std::to_string(use.activates),
+    table.add({bank_name(dram, bank), std::to_string(use.bursts), std::to_string(use.activates),
                use.bursts == 0
                    ? "-"
                    : fmt::format("{:.1f}%", 100 * share(use.bursts - use.activates, use.bursts)),

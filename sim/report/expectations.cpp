@@ -42,7 +42,8 @@ bool matches(const Setting& expected, const Figure& figure) {
 }  // namespace
 
 void check_expectation_keys(const Run& run) {
-  if (!run.as_written) return;
+  if (std::ranges::all_of(run.scenario->expectations.items, &Settings::empty)) return;
+
   const std::vector<Figure> figures = checkable(run);
   std::vector<std::string_view> known;
   known.reserve(figures.size());

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+
 #include "sim/report/break_even.hpp"
 #include "sim/report/dram_figures.hpp"
 
@@ -50,8 +51,8 @@ std::vector<Figure> figures_of(const Run& run) {
   const RunResult& r = run.result;
   const bool finished = r.has_baseline();
   std::vector<Figure> figures{
-      {"machine", run.setup().machine_name},
-      {"memory", run.setup().memory_name},
+      {"machine", run.axes.machine ? run.machine_label() : run.setup().machine_name},
+      {"memory", run.axes.memory ? run.memory_option : run.setup().memory_name},
       {"policy", std::string(name_of(run.spec.policy))},
       {"status", std::string(name_of(r.status))},
   };

@@ -6,7 +6,6 @@
 
 #include "sim/report/program_text.hpp"
 #include "sim/report/table.hpp"
-#include "sim/report/text.hpp"
 
 namespace bytelane {
 namespace {

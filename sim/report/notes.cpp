@@ -117,12 +117,4 @@ std::string pins_note(const Run& run) {
       usual, pins, pins - usual));
 }
 
-std::string join_sections(const std::vector<std::string>& sections) {
-  std::string text;
-  for (const std::string& section : sections) {
-    if (!section.empty()) text += (text.empty() ? "" : "\n") + section;
-  }
-  return text;
-}
-
 }  // namespace bytelane

@@ -18,7 +18,4 @@ std::string wrong_data_note(const Run& run);
 std::string missed_value_note(const Run& run);
 std::string pins_note(const Run& run);
 
-/// The sections that are not empty, with a blank line between them.
-std::string join_sections(const std::vector<std::string>& sections);
-
 }  // namespace bytelane

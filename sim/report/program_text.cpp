@@ -57,14 +57,12 @@ std::string handler_note(const Run& run) {
   if (run.result.program && run.result.program->ended_in_handler) {
     return paragraph(
         "The program's handler had not returned with mret or rfi, so all that followed the trap "
-        "counts as its "
-        "cost, there is no ratio, and a further trap stops the run.");
+        "counts as its cost, there is no ratio, and a further trap stops the run.");
   }
   if (!run.result.program || !run.result.program->passed_over_library_vector) return "";
   return paragraph(
       "picolibc's own trap vector only prints and exits, so it was passed over in favour of the "
-      "modelled "
-      "handler. --set trap.handler=program runs it.");
+      "modelled handler. --set trap.handler=program runs it.");
 }
 
 std::string strict_build_note(const Run& run) {
@@ -74,9 +72,8 @@ std::string strict_build_note(const Run& run) {
     return "";
   if (result.program->was_cut_short()) return "";
   return paragraph(fmt::format(
-      "The {} makes no misaligned access, so trap and split tie. A compiler that assumes "
-      "strict alignment pays in "
-      "byte loads instead, which count as base cost.{}",
+      "The {} makes no misaligned access, so trap and split tie. A compiler that assumes strict "
+      "alignment pays in byte loads instead, which count as base cost.{}",
       run.spec.program->only.ranges.empty() ? "program" : "code that --only names",
       run.setup().cpu.isa == Isa::rv32
           ? " To weigh hardware that splits, build it again with -mno-strict-align -mtune=size "

@@ -4,6 +4,11 @@
 
 namespace bytelane {
 
+std::string Run::machine_label() const {
+  const std::filesystem::path& file = setup().files.front();
+  return is_builtin(file) ? setup().machine_name : file.string();
+}
+
 Axes Axes::of(std::span<const Run> runs) {
   Axes axes;
   for (const Run& run : runs) {
@@ -18,10 +23,7 @@ Axes Axes::of(std::span<const Run> runs) {
 std::vector<Axes::Label> Axes::labels(const Run& run) const {
   std::vector<Label> found;
   if (input) found.push_back({"input", run.scenario->name});
-  if (machine) {
-    const std::filesystem::path& file = run.setup().files.front();
-    found.push_back({"machine", is_builtin(file) ? run.setup().machine_name : file.string()});
-  }
+  if (machine) found.push_back({"machine", run.machine_label()});
   if (memory) found.push_back({"memory", run.memory_option});
   for (const Setting& setting : run.varied) found.push_back({setting.key, setting.text()});
   if (policy || found.empty()) found.push_back({"policy", std::string(name_of(run.spec.policy))});

@@ -3,6 +3,7 @@
 #include "sim/config/scenario.hpp"
 #include "sim/layout/walk.hpp"
 #include "sim/platform/run_result.hpp"
+#include "sim/platform/run_spec.hpp"
 
 namespace bytelane {
 
@@ -40,6 +41,8 @@ struct Run {
   RunResult result{};
 
   [[nodiscard]] const Setup& setup() const { return *spec.setup; }
+  /// The path of a user's machine, whose name alone may be another's too.
+  [[nodiscard]] std::string machine_label() const;
 };
 
 }  // namespace bytelane

@@ -41,15 +41,23 @@ std::string paragraph(std::string_view text, std::string_view indent) {
   return line.empty() ? lines : lines + line + '\n';
 }
 
+std::string join_sections(const std::vector<std::string>& sections) {
+  std::string text;
+  for (const std::string& section : sections) {
+    if (!section.empty()) text += (text.empty() ? "" : "\n") + section;
+  }
+  return text;
+}
+
 std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
   if (count == 1) return fmt::format("1 {}", one);
   return many.empty() ? fmt::format("{} {}s", count, one) : fmt::format("{} {}", count, many);
 }
 
-std::string bar(double share, std::size_t width) {
+std::string bar(double part, std::size_t width) {
   constexpr std::array kEighths = name_list("", "▏", "▎", "▍", "▌", "▋", "▊", "▉");
   const long eighths =
-      std::max(std::lround(share * 8 * static_cast<double>(width)), share > 0 ? 1L : 0L);
+      std::max(std::lround(part * 8 * static_cast<double>(width)), part > 0 ? 1L : 0L);
   std::string text;
   for (long cell = 0; cell < eighths / 8; ++cell) text += "█";
   return text += kEighths[eighths % 8];

@@ -72,11 +72,4 @@ std::string suggest(std::string_view word, std::span<const std::string_view> kno
   return fmt::format("use {} or {}", fmt::join(known.first(known.size() - 1), ", "), known.back());
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return lower;
-}
-
 }  // namespace bytelane

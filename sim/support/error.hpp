@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "bytelane/base/names.hpp"
+#include "sim/support/strings.hpp"
 
 namespace bytelane {
 
@@ -37,8 +38,6 @@ std::string quote(std::string_view text);
 /// many to list, `otherwise`.
 std::string suggest(std::string_view word, std::span<const std::string_view> known,
                     std::string_view otherwise = {});
-
-std::string lower_case(std::string_view text);
 
 /// The enum value of that name in any letter case, or an error that calls it a `what`.
 template <typename Enum>

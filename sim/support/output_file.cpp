@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <array>
@@ -11,7 +12,6 @@
 #include <filesystem>
 #include <utility>
 
-#include <zlib.h>
 #include "sim/support/error.hpp"
 
 namespace bytelane {
@@ -53,7 +53,7 @@ bool OutputFile::is_plain_file(const std::string& path) {
 }
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
-  if (path_ == kStandardStream) {
+  if (is_standard_output(path_)) {
     file_ = stdout;
   } else if (!is_plain_file(path_)) {
     file_ = std::fopen(path_.c_str(), "a");
@@ -68,8 +68,9 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
 
 void OutputFile::open_draft() {
   std::error_code error;
-  target_ = fs::weakly_canonical(path_, error);
-  if (error) target_ = path_;
+  // A link's target need not exist yet. access() has refused links that form a circle.
+  for (target_ = path_; fs::is_symlink(target_, error);)
+    target_ = fs::path(target_).parent_path() / fs::read_symlink(target_);
   draft_ = fs::path(target_).replace_filename(".bytelane-XXXXXX");
   const int descriptor = mkstemp(draft_.data());
   if (descriptor < 0) return;

@@ -10,6 +10,10 @@ namespace bytelane {
 
 inline constexpr std::string_view kStandardStream = "-";
 
+inline bool is_standard_output(std::string_view path) {
+  return path == kStandardStream || path == "/dev/stdout" || path == "/dev/fd/1";
+}
+
 /// A file that appears whole or not at all: until commit(), what it replaces stays as it was.
 /// Standard output, pipes and devices are written directly. A name in .gz is compressed.
 class OutputFile {

@@ -6,7 +6,7 @@
 
 namespace bytelane {
 
-/// A file with no name, gone when the last process closes it.
+/// A file with no name in $TMPDIR, gone when the last process closes it.
 class ScratchFile {
  public:
   ScratchFile();

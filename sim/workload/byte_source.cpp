@@ -14,9 +14,13 @@
 namespace bytelane {
 
 // Standard input may be a socket, or a file that is partly read: opening it anew suits neither.
-ByteSource::ByteSource(const std::string& path)
-    : descriptor_(path == kStandardInput ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY)) {
-  if (descriptor_ < 0) fail("cannot be read: {}", std::strerror(errno));
+int open_input(const std::string& path) {
+  const int descriptor = path == kStdinPath ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY);
+  if (descriptor < 0) fail("cannot be read: {}", std::strerror(errno));
+  return descriptor;
+}
+
+ByteSource::ByteSource(const std::string& path) : descriptor_(open_input(path)) {
   if (struct stat status{}; fstat(descriptor_, &status) == 0) file_bytes_ = status.st_size;
 }
 

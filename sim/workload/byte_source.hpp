@@ -9,7 +9,10 @@ struct z_stream_s;
 
 namespace bytelane {
 
-inline constexpr std::string_view kStandardInput = "/dev/stdin";
+inline constexpr std::string_view kStdinPath = "/dev/stdin";
+
+/// A descriptor of its own, for a file or kStdinPath.
+int open_input(const std::string& path);
 
 /// The bytes of a plain or gzip file. zlib's gzread() would take a damaged later member for the
 /// end.

@@ -1,8 +1,8 @@
 #include "sim/workload/dram_trace.hpp"
 
 #include <algorithm>
-
 #include <charconv>
+
 #include "sim/support/error.hpp"
 #include "sim/support/numbers.hpp"
 
@@ -90,7 +90,6 @@ class Scanner {
 
  private:
   static constexpr char kLowerCase = 0x20;
-
   static constexpr Bytes8 kCaseBits = 0x2020202020202020;
   enum Kind : std::uint8_t { part, end, gap };
   static constexpr auto kKinds = [] {

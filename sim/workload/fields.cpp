@@ -35,6 +35,8 @@ std::span<const Field> FieldSplitter::split(std::string_view line) {
   bool quoted = false;
   const char* cursor = line.data();
   cell_ = 0;
+  ended_in_quotes_ = false;
+
   if (*cursor != '#') pass_skipped_cell(cursor);
   for (Letter letter{}; (letter = letter_at(cursor)) != Letter::line_end;) {
     if (letter <= (quoted ? Letter::separator : Letter::equals)) {
@@ -51,6 +53,7 @@ std::span<const Field> FieldSplitter::split(std::string_view line) {
       pass_skipped_cell(cursor);
     }
   }
+  ended_in_quotes_ |= quoted;
   return {fields_.data(), count};
 }
 
@@ -71,13 +74,14 @@ void FieldSplitter::scan_field(const char*& cursor, bool quoted, Field& field) c
   field.text = {start, cursor};
 }
 
-void FieldSplitter::pass_skipped_cell(const char*& cursor) const {
+void FieldSplitter::pass_skipped_cell(const char*& cursor) {
   if (cell_ >= skipped_.size() || !skipped_[cell_]) return;
   const char* const start = cursor;
-  for (bool quoted = false; *cursor != '\n' && (quoted || letter_at(cursor) != Letter::separator);
-       ++cursor) {
+  bool quoted = false;
+  for (; *cursor != '\n' && (quoted || letter_at(cursor) != Letter::separator); ++cursor) {
     quoted = quoted != (*cursor == '"' && *start == '"');
   }
+  ended_in_quotes_ = quoted;
   // A line with no separator at all is no row. The parser will say so.
   if (cell_ == 0 && *cursor == '\n') cursor = start;
 }

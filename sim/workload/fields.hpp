@@ -33,6 +33,8 @@ class FieldSplitter {
   /// Whether the last line had a cell separator.
   [[nodiscard]] bool had_cells() const { return cell_ > 0; }
 
+  [[nodiscard]] bool ended_in_quotes() const { return ended_in_quotes_; }
+
   /// From now on only `separator` ends a cell, so that 8,192 among semicolons is one field.
   void separate_cells_by(char separator);
   /// From now on these cells are passed over, whatever they hold.
@@ -46,12 +48,13 @@ class FieldSplitter {
     return letters_[static_cast<unsigned char>(*cursor)];
   }
   void scan_field(const char*& cursor, bool quoted, Field& field) const;
-  void pass_skipped_cell(const char*& cursor) const;
+  void pass_skipped_cell(const char*& cursor);
 
   std::array<Letter, 256> letters_{};
   std::vector<Field> fields_ = std::vector<Field>(8);
   std::vector<bool> skipped_;
   unsigned cell_ = 0;
+  bool ended_in_quotes_ = false;
 };
 
 }  // namespace bytelane

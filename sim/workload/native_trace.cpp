@@ -113,6 +113,8 @@ class NativeParser {
     pass_title(lines_);
     for (std::string_view line; play_plain_lines() && lines_.next(line);) {
       const Fields fields = splitter_.split(line);
+      if (splitter_.ended_in_quotes())
+        fail("a quote is not closed; if a cell has a line break, remove that");
       if (fields.empty()) {
         refuse_row_like_comment(line);
         continue;
@@ -209,6 +211,7 @@ class NativeParser {
         return columns_.role_of(field).value_or(Role::comment);
       });
     }
+    if (op == Op::init && by_cell_) check_init_cells();
     if (op == Op::init) return play_init(arguments_);
     if (op == Op::region) return play_region(arguments_);
     if (arguments_.size() != 1) fail("idle takes one number of CPU cycles: idle 10");
@@ -221,7 +224,7 @@ class NativeParser {
     for (const Field& field : fields) {
       if (&field == &op_field) continue;
       const Role role = role_of(field, place);
-      if (by_role[role] != nullptr || role == Role::op) {
+      if (by_role[role] != nullptr || role == Role::op) {  // As "load x" in the op's cell.
         fail("{} is a second {}; remove one", quote(field.text), name_of(role));
       }
       by_role[role] = &field;
@@ -258,6 +261,15 @@ class NativeParser {
         "{} is one field too many; write OP ADDRESS SIZE [VALUE] [KEY=VALUE...], with no blanks "
         "around =",
         quote(field.text));
+  }
+
+  /// A size beside the bytes would be taken for the first of them.
+  void check_init_cells() const {
+    if (arguments_.size() < 2) return;
+    if (columns_.role_of(arguments_.front()) != Role::address ||
+        (columns_.role_of(arguments_[1]) == Role::size &&
+         arguments_[1].cell != arguments_.back().cell))
+      fail("init takes an address and one cell of hex bytes, and no size: init,0x0,,00 11 22 33");
   }
 
   void play_init(Fields arguments) {

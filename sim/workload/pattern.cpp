@@ -23,7 +23,7 @@ class Generator {
   }
 
   /// A stride, or a copy.
-  void walk() {
+  void step_through() {
     const unsigned size = pattern_.sizes.front();
     const std::uint64_t stride = pattern_.stride.value_or(size);
     const std::uint64_t count = pattern_.span ? (*pattern_.span - size) / stride + 1
@@ -46,11 +46,12 @@ class Generator {
       const unsigned size = pattern_.sizes[below(pattern_.sizes.size())];
       const unsigned alignment =
           cpu_.alignment_of(pattern_.access_class.value_or(cpu_.class_for(size)), size);
-      // The first aligned place in the span, and a random number of whole steps from it.
-      Address address =
-          round_down(pattern_.address + alignment - 1, alignment) +
-          round_down(below(std::max<std::uint64_t>(span - size - alignment, 1)), alignment);
-      if (chance(pattern_.misaligned) && alignment > 1) address += 1 + below(alignment - 1);
+      const Address offset =
+          chance(pattern_.misaligned) && alignment > 1 ? 1 + below(alignment - 1) : 0;
+      // The first such place in the span, and a random number of whole steps from it.
+      const Address first = round_up(pattern_.address - offset, alignment) + offset;
+      const std::uint64_t room = pattern_.address + span - size - first;
+      const Address address = first + alignment * below(room / alignment + 1);
       send(chance(pattern_.stores) ? Direction::store : Direction::load, address, size,
            next_value());
     }
@@ -101,7 +102,7 @@ void play_pattern(const Pattern& pattern, const CpuConfig& cpu, TraceSink& sink)
   Generator generator(pattern, cpu, sink);
   if (pattern.kind == PatternKind::sweep) return generator.sweep();
   if (pattern.kind == PatternKind::random) return generator.scatter();
-  generator.walk();
+  generator.step_through();
 }
 
 }  // namespace bytelane

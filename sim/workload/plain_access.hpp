@@ -43,7 +43,6 @@ inline const char* read_plain_access(const char* cursor, char separator, TraceAc
 
   std::uint64_t address = 0;
   std::uint64_t size = 0;
-
   if (!scan_plain_number(++cursor, address) || *cursor != between ||
       !scan_plain_number(++cursor, size) || size - 1 >= kMaxValueBytes ||
       address + size < address) {
@@ -56,7 +55,6 @@ inline const char* read_plain_access(const char* cursor, char separator, TraceAc
   record.value.reset();
   record.expected.reset();
   if (*cursor == '\n') return cursor;
-
   return read_plain_options(cursor, between, record);
 }
 

@@ -1,6 +1,7 @@
 #include "sim/workload/trace.hpp"
 
 #include <functional>
+
 #include "bytelane/base/page_map.hpp"
 #include "sim/support/error.hpp"
 #include "sim/workload/dram_trace.hpp"
@@ -24,7 +25,8 @@ TraceFormat detect_format(LineReader& lines) {
 
 /// Only its name tells that a DRAMSys trace has relative times.
 TraceFormat format_of(const Trace& trace, LineReader& lines) {
-  const TraceFormat format = trace.format ? *trace.format : detect_format(lines);
+  if (trace.format) return *trace.format;
+  const TraceFormat format = detect_format(lines);
   const std::string name = lower_case(trace.name);
   return format == TraceFormat::dramsys && (name.ends_with(".rstl") || name.ends_with(".rstl.gz"))
              ? TraceFormat::dramsys_relative
@@ -54,7 +56,9 @@ void read_trace(const Trace& trace, const std::function<void(LineReader&, TraceF
 
 bool holds_requests(const Trace& trace) {
   bool holds = false;
-  read_trace(trace, [&](LineReader&, TraceFormat format) { holds = format > TraceFormat::lackey; });
+  read_trace(trace, [&](LineReader&, TraceFormat format) {
+    holds = format != TraceFormat::native && format != TraceFormat::lackey;
+  });
   return holds;
 }
 

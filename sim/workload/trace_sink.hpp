@@ -1,9 +1,8 @@
 #pragma once
 
 #include <span>
-#include <stdexcept>
-
 #include <vector>
+
 #include "bytelane/cpu/access.hpp"
 #include "bytelane/cpu/regions.hpp"
 

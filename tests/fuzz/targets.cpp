@@ -9,11 +9,11 @@
 #include "bytelane/cpu/riscv/rv32_hart.hpp"
 #include "bytelane/memory/controller/request_port.hpp"
 #include "bytelane/memory/parts.hpp"
-#include "bytelane/memory/sram_system.hpp"
+#include "bytelane/memory/sram_timing.hpp"
+#include "sim/config/crash_dump.hpp"
 #include "sim/config/scenario.hpp"
 #include "sim/platform/bare_board.hpp"
 #include "sim/support/scratch_file.hpp"
-#include "sim/workload/crash_dump.hpp"
 #include "sim/workload/program/linux_calls.hpp"
 #include "sim/workload/program/loader.hpp"
 #include "sim/workload/program/semihosting.hpp"
@@ -101,9 +101,10 @@ void play_scenario(std::string_view text) {
   const Setup setup = make_setup(scenario.machine.value_or(Setting{"machine", {"ppc750"}}),
                                  scenario.memory, scenario.settings);
   if (scenario.trace && scenario.trace->text) play(setup, *scenario.trace);
-  play(setup, {.name = "cpu",
-               .text = "load 1 4\nstore 0xFFE 8 class=float\nidle 9999\nstore 64 32 class=zero-line\n"
-                       "load 3 40"});
+  play(setup,
+       {.name = "cpu",
+        .text = "load 1 4\nstore 0xFFE 8 class=float\nidle 9999\nstore 64 32 class=zero-line\n"
+                "load 3 40"});
   if (setup.memory.kind == MemoryKind::dram) {
     play(setup, {.name = "dram",
                  .text = "0: (70) write 0\n0: read 0\n0: write 8000\n999999999: read 1000"});
@@ -259,19 +260,22 @@ std::vector<std::string> seeds_of(Target target) {
     case Target::lackey:
       return {"==1== Lackey\nI  0400d7d4,8\n L 1ffefff8c1,4\n M 0421c7f0,32\n"};
     case Target::dram:
-      return {"0: (2) write 0x1f 0xBEEF\n900000: read 1f40\n", "0x1F40 READ 120\n20 P_MEM_WR 9\n",
-              "LD 0x40\nST 64\n",
- // "0: read 40" through gzip, stored.
- "\037\213\010\000\000\000\000\000\004\003\001\013\000\364\377\060\072\040\162\145\141\144\040\064\060\012\340\257\357\232\013\000\000\000"s};
+      return {
+          "0: (2) write 0x1f 0xBEEF\n900000: read 1f40\n", "0x1F40 READ 120\n20 P_MEM_WR 9\n",
+          "LD 0x40\nST 64\n",
+          // "0: read 40" through gzip, stored.
+          "\037\213\010\000\000\000\000\000\004\003\001\013\000\364\377\060\072\040\162\145\141\144\040\064\060\012\340\257\357\232\013\000\000\000"s};
     case Target::toml:
       return {
-          "accesses = 'load 2 4'\n[cache]\nsize = '1 KiB'\nways = 2\n[bus]\nlanes = 2\n[alignment]\nfloat = { action = "
-          "'per-lane', align = 8 }\n[regions]\nio = { start = 0, size = 9, kind = 'device' }\n",
+          "accesses = 'load 2 4'\n[cache]\nsize = '1 KiB'\nways = 2\n[bus]\nlanes = "
+          "2\n[alignment]\nfloat = { action = 'per-lane', align = 8 }\n[regions]\nio = { start = "
+          "0, size = 9, kind = 'device' }\n",
           "memory = 'ddr4-2400'\naccesses = 'LD 0'\n[dram]\nranks = 2\nqueue_depth = 1\nmapping = "
           "'row|column|bank'\n[dram.timing]\ntFAW = ['4 clocks', '30 ns']\ntREFI = '1 us'\n",
           "[pattern]\nkind = 'random'\nsize = [2, 8]\nspan = 64\nmisaligned = "
           "0.5\n[trap.registers]\nX = { from = 'dsisr', load = 1 }\n",
- "extends = 'word-at-1'\nmachine = 'rv32-trap'\npolicy = 'split'\n[expect.trap]\ncycles = 9\n[vary]\n'bus.lanes' = [2, 4]\n"};
+          "extends = 'word-at-1'\nmachine = 'rv32-trap'\npolicy = 'split'\n[expect.trap]\ncycles = "
+          "9\n[vary]\n'bus.lanes' = [2, 4]\n"};
     case Target::dump:
       return {"DSISR=0x5FA1 DAR=0x1002 ", "SRR0: 10000620 DAR: 1002 size=8 class=float "};
     case Target::elf:

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <map>
 
-#include <cmath>
 #include "bytelane/memory/parts.hpp"
 #include "sim/platform/player.hpp"
 #include "sim/platform/processes.hpp"

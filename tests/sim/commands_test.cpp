@@ -128,5 +128,23 @@ TEST_F(Commands, TheDocsShowWhatTheProgramPrints) {
   EXPECT_GT(commands, 0);
 }
 
+TEST_F(Commands, AnOptionThatWouldDoNothingIsRefused) {
+  for (const std::string command :
+       {"explain load 1 4 -- x", "explain load 1 4 --set pattern.kind=stride",
+        "list machines --set bus.lanes=2",
+        "compare word-at-1 --set bus.lanes=8 --vary bus.lanes=2,4",
+        "run struct-packed --format lackey"})
+    EXPECT_NE(refusal(command), "");
+}
+
+TEST_F(Commands, OutputsFollowLinksAndKnowStandardOutputByItsPath) {
+  EXPECT_EQ(Json(shell("bytelane explain load,1,8,class=float --json /dev/stdout").out)["accesses"],
+            "1");
+  EXPECT_EQ(shell("ln -s new link && bytelane run word-at-1 --json link && test -L link -a -s new")
+                .status,
+            0);
+  EXPECT_EQ(shell("ln -s loop loop && bytelane run word-at-1 --json loop").status, 2);
+}
+
 }  // namespace
 }  // namespace bytelane::test

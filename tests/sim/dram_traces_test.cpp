@@ -78,6 +78,12 @@ TEST_F(DramTraces, EachFormatIsReadAsItsToolWritesIt) {
   EXPECT_THAT(refusal("run t --memory sram"), HasSubstr("needs DRAM"));
 }
 
+TEST_F(DramTraces, ANamedFormatWinsOverTheFilesName) {
+  for (const std::string name : {"a.stl", "a.rstl"}) write(name, "1000: read 0\n1000: read 0\n");
+  EXPECT_EQ(json("run a.rstl --format dramsys")["cycles"], json("run a.stl")["cycles"]);
+  EXPECT_GT(json("run a.rstl").number("cycles"), 2000);
+}
+
 TEST_F(DramTraces, ARequestBecomesTheBurstsThatItNeeds) {
   EXPECT_EQ(columns("0: (2) read 0x1F\n0: (65) write 0xFFF", "2,4,6"),
             "READ,0,0 READ,0,8 WRITE,0,1016 WRITE,1,0 WRITE,1,8\n");

@@ -282,5 +282,52 @@ TEST_F(Layout, AScenarioWalksTheFieldsThatItNames) {
   EXPECT_THAT(refusal("run s.toml"), HasSubstr("unknown type name 'u8' (s.toml:4)"));
 }
 
+TEST_F(Layout, TheTextToPasteKeepsQualifiersAndStorage) {
+  for (const auto& [before, after] :
+       std::map<std::string, std::string>{{"typedef volatile ", " t"},
+                                          {"static const ", " v[2]"},
+                                          {"extern __thread ", " v"},
+                                          {"volatile ", " *const v"}}) {
+    EXPECT_THAT(layout(before + "struct s { char a; int b; char c; }" + after +
+                       ';')["records.0.reordered_source"],
+                AllOf(testing::StartsWith(before + "struct s {"), HasSubstr('}' + after + ';')));
+  }
+}
+
+TEST_F(Layout, FieldsAreShownAsTheyWereDeclared) {
+  const std::vector<std::string> fields{"void (*const f)(int)", "F<int[3]> t", "int (&r)[2]",
+                                        "void (*a[2])(int)"};
+  std::string source =
+      "template <class T> struct F { T x; };\nstruct s { struct { int x; } (*q)[2];";
+  for (const std::string& field : fields) source += field + ';';
+  write("s.hpp", source + "};");
+  const std::string text = shell("bytelane layout s.hpp --struct s").out;
+  for (const std::string& field : fields) EXPECT_THAT(text, HasSubstr(field));
+  EXPECT_THAT(text, HasSubstr("{...} (*q)[2]"));
+}
+
+TEST_F(Layout, AdviceIsOfTheAbiAndTheMachineThatWereMeasured) {
+  write("s.h", "struct s { char a; double d; char b; };");
+  EXPECT_THAT(shell("bytelane layout s.h --abi i386 --machine sparc-v8").out,
+              testing::Not(HasSubstr("nothing misaligned")));
+  write("s.h",
+        "struct s { char a; int b; };");  // Only the RISC-V compiler reads b by bytes when packed.
+  EXPECT_THAT(shell("bytelane layout s.h --abi rv32,ppc32").out,
+              testing::Not(HasSubstr("for rv32, ppc32")));
+  EXPECT_THAT(complaint("#pragma pack(1)\nstruct m { char c; __declspec(align(1 + 1)) int i; };",
+                        "--abi msvc-x86"),
+              HasSubstr("align(n)"));
+}
+
+TEST_F(Layout, SurvivesDeepNestingAndAMacroThatChangesInside) {
+  std::string deep = "int x;";
+  for (int level = 0; level < 60; ++level) deep = "struct { char c; " + deep + " } m;";
+  EXPECT_EQ(layout("struct s { " + deep + " };", "--struct s")["records.0.size"], "244");
+  EXPECT_EQ(
+      offsets(
+          "#define N a\nstruct s { char c; struct { int N; }; char d;\n#undef N\n#define N b\n};"),
+      "12: 0 4 8");
+}
+
 }  // namespace
 }  // namespace bytelane::test

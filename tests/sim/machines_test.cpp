@@ -174,12 +174,34 @@ TEST_F(Machines, APolicyThatTheCoreCannotDoIsAWhatIf) {
   EXPECT_EQ(run("load 1 4", "--machine cortex-m0 --policy trap")["transactions"], "21");
 }
 
-TEST_F(Machines, TheBaselineOfAMisalignedAccessNeverTraps) {
-  const std::string uncached = " --set cache.size=0 --set cpu.clock_multiple=1 --policy split";
-  EXPECT_EQ(run("load 0xd 8 class=float", "--machine ppc440-strict" + uncached)["baseline_cycles"],
-            "12");
-  EXPECT_EQ(run("load 1 8 class=multiple", "--machine ppc603e-le" + uncached)["baseline_cycles"],
-            "12");
+TEST_F(Machines, WhatTrapsWhenAlignedTrapsWhenMisalignedAndInTheBaseline) {
+  const std::string uncached = " --set cache.size=0 --set cpu.clock_multiple=1 --policy ";
+  const Json across = run("load 0xd 8 class=float", "--machine ppc440-strict" + uncached + "split");
+  EXPECT_EQ(across["traps"], "1");
+  EXPECT_EQ(across["extra_cycles"], "0");
+  EXPECT_EQ(run("load 0x1 8 class=float", "--machine ppc440-strict --policy split")["traps"], "0");
+  const std::string lmw = "load 1 8 class=multiple";
+  EXPECT_EQ(run(lmw, "--machine ppc603e-le" + uncached + "trap")["extra_cycles"], "0");
+  EXPECT_EQ(run(lmw, "--machine ppc603e-le" + uncached + "split")["baseline_cycles"],
+            "12");  // A what-if.
+}
+
+TEST_F(Machines, AnotherMemoryKeepsOnlyTheMachinesController) {
+  write("m.toml",
+        "extends = 'textbook'\n[dram]\nburst = 2\npage_policy = 'closed'\n[dram.timing]\ntRRD = '3 "
+        "clocks'\n");
+  write("t", "load 0 4\nload 64 4");
+  const Json all = json("compare t --machine m.toml --memory sdr-133,ddr4-2400");
+  EXPECT_EQ(all["runs.0.dram.activates"], "2");
+  EXPECT_EQ(all["runs.1.dram.activates"], "2");
+  EXPECT_THAT(refusal("run t --set alignment.Float.action=fault"), HasSubstr("lower case"));
+}
+
+TEST_F(Machines, ALineThatARegionDropsIsFilledFirst) {
+  EXPECT_EQ(
+      run("load 0x1000 4\nload 0x2000 4\nregion 0x2000 32 uncached\nload 0x3000 4\nload 0x1000 4",
+          "--set cache.size=64 --set cache.ways=2")["cache.misses"],
+      "3");
 }
 
 TEST_F(Machines, AUsersFileExtendsABuiltInOne) {

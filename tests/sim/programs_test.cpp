@@ -191,6 +191,35 @@ TEST_F(Programs, TheLastAddressIsWildWithAnyCacheLine) {
   EXPECT_THAT(json("run a.out --set cache.line=8")["error"], HasSubstr("wild pointer"));
 }
 
+TEST_F(Programs, AMisalignedAtomicThatIsSplitKeepsItsMeaning) {
+  const auto run_with = [&](const std::string& instruction, const std::string& options) {
+    build(kRv32 + kBare,
+          ".globl _start\n_start: addi a1, sp, -15\nli a2, 77\n" + instruction +
+              " a0, a2, (a1)\nlbu a0, (a1)\nli a7, 93\necall\n",
+          "a.s");
+    return json("run a.out --machine rv32-split --set alignment.atomic.action=split " + options);
+  };
+  EXPECT_EQ(run_with("sc.w", "")["exit_code"], "0");  // It has no reservation.
+  EXPECT_EQ(run_with("sc.w", "--policy trap")["exit_code"], "0");
+  const Json added = run_with("amoadd.w", "");
+  EXPECT_EQ(added["exit_code"], "77");
+  EXPECT_EQ(added["transactions"], "5");  // Two to read, two to write, and the lbu.
+}
+
+TEST_F(Programs, AJumpToItselfThatChangesItsTargetGoesOn) {
+  build(kRv32 + kBare, ".globl _start\n_start: la ra, 1f\n1: jalr ra\nli a0, 7\nli a7, 93\necall\n",
+        "a.s");
+  EXPECT_EQ(json("run a.out")["exit_code"], "7");
+  build(kPpc + kBare, ".globl _start\n_start: bl 1f\n1: blrl\nli 3, 7\nli 0, 1\nsc\n", "a.s");
+  EXPECT_EQ(json("run a.out")["exit_code"], "7");
+}
+
+TEST_F(Programs, TheClockStandsAtZeroBeforeTheCodeThatCounts) {
+  build(kRv32 + kBare, R"(void f() {}
+    void _start() { __asm__ volatile(".insn i 0x73, 2, a0, x0, -896\nli a7, 93\necall"); })");  // rdcycleh
+  EXPECT_EQ(json("run a.out --only f")["exit_code"], "0");
+}
+
 TEST_F(Programs, SleepInSimulatedTime) {
   build(kPpc, "#include <time.h>\n#include <unistd.h>\nint main() { return sleep(40) + time(0); }");
   EXPECT_EQ(json("run a.out")["exit_code"], "40");

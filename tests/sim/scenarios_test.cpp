@@ -1,3 +1,5 @@
+#include <set>
+
 #include "tests/support/program.hpp"
 
 namespace bytelane::test {
@@ -73,7 +75,7 @@ TEST_F(Scenarios, MistakesAreRefusedWithTheirLine) {
            {"[alignment]\nflaot = { action = 'trap' }", "did you mean 'float'?"},
            {"[expect]\ncylces = 1", "s.toml:3: unknown key 'cylces'"},
            {"[pattern]\nkind = 'sweep'\nseed = 1", "s.toml:4: pattern.seed: means nothing"},
-           {"extends = 's.toml'", "in a circle"}}) {
+           {"extends = 's.toml'", "form a circle"}}) {
     write("s.toml", "accesses = 'load 0 4'\n" + text);
     EXPECT_THAT(refusal("run s.toml"), HasSubstr(message));
   }
@@ -85,6 +87,34 @@ TEST_F(Scenarios, MistakesAreRefusedWithTheirLine) {
   write("m.toml", "extends = 'sdr-133'\n[cpu]\nword = 8");
   EXPECT_THAT(refusal("run word-at-1 --memory m.toml"),
               HasSubstr("m.toml:3: cpu.word: a memory file"));
+}
+
+TEST_F(Scenarios, OneThatExtendsAnotherKeepsOnlyWhatStillHolds) {
+  write("base.toml", "accesses = 'load 1 4'\nexpect.transactions = 9");
+  write("t", "load 0 4\nload 4 4");
+  for (const auto& [own, status] :
+       {std::pair{"lesson = 'x'", 1}, {"policy = 'trap'", 0}, {"trace = 't'", 0}}) {
+    write("s.toml", std::string("extends = 'base.toml'\n") + own);
+    EXPECT_EQ(shell("bytelane run s.toml").status, status) << own;
+  }
+  EXPECT_EQ(json("run s.toml")["accesses"], "2");
+}
+
+TEST_F(Scenarios, NoExpectationIsPassedOverInSilence) {
+  write("s.toml", "accesses = 'load 1 4'\nexpect.cycles = 13\nexpect.native.cycles = 99");
+  EXPECT_THAT(refusal("run s.toml"), HasSubstr("[expect.native] too"));
+  write("s.toml", "accesses = 'load 1 4'\nexpect.cyclez = 13\nvary.bus.lanes = [2, 4]");
+  EXPECT_THAT(refusal("compare s.toml"), HasSubstr("did you mean 'cycles'"));
+}
+
+TEST_F(Scenarios, ARandomPatternReachesAllOfItsSpanAndNoMore) {
+  write(
+      "s.toml",
+      "[pattern]\nkind = 'random'\naddress = 2\nspan = 9\nsize = 4\nmisaligned = 0.5\ncount = 200");
+  std::set<std::string> seen;
+  for (const std::string& line : lines_of(shell("bytelane run s.toml --log -").out))
+    seen.insert(Json(line)["address"]);
+  EXPECT_THAT(seen, testing::ElementsAre("0x2", "0x3", "0x4", "0x5", "0x6", "0x7"));
 }
 
 }  // namespace

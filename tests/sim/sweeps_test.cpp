@@ -94,5 +94,25 @@ TEST_F(Terminal, TablesFitItsWidth) {
             "");
 }
 
+TEST_F(Sweeps, KeepTheRowsOfFaultsAndOfOtherMemoriesBesideOneThatIsRefused) {
+  write("t", "load 1 4");
+  const Json faults = json("compare t --machine m68000 --vary bus.lanes=2,3");
+  EXPECT_EQ(faults["runs.0.status"], "fault");
+  EXPECT_EQ(faults["runs.1.status"], "error");
+  const Json memories = json("compare t --memory sdr-133,ddr3-1600 --set dram.timing.tFAW=40ns");
+  EXPECT_EQ(memories["runs.0.status"], "error");
+  EXPECT_EQ(memories["runs.1.status"], "ok");
+}
+
+TEST_F(Sweeps, TellApartFilesOfOneNameAndSkipWhatCannotRun) {
+  write("t", "LD 0");
+  for (const std::string name : {"x.toml", "d/x.toml"})
+    write(name, "extends = 'textbook'\nbus.lanes = 2");
+  EXPECT_EQ(json("compare t --machine x.toml,d/x.toml")["runs.1.machine"], "d/x.toml");
+  const Outcome all = shell("bytelane compare t --memory all");
+  EXPECT_EQ(all.status, 0);
+  EXPECT_THAT(all.err, HasSubstr("cannot run t: sram"));
+}
+
 }  // namespace
 }  // namespace bytelane::test

@@ -61,12 +61,15 @@ TEST_F(Traces, ACommentColumnMayHoldAnything) {
 }
 
 TEST_F(Traces, RowsThatDoNotFitTheirHeaderAreRefused) {
-  for (const auto& [text, cause] :
-       std::map<std::string, std::string>{{"op,address,size,value\nstore,16,4,#REF!", "#REF!"},
-                                          {"op;address;size\nstore;8,192;", "missing"},
-                                          {"op,size,address\nload 4 8", "no ',' between"},
-                                          {"comment,op,address,size\nload 4 8", "no ',' between"},
-                                          {"op,address,size\n,4097,4", "op is missing"}}) {
+  for (const auto& [text, cause] : std::map<std::string, std::string>{
+           {"op,address,size,value\nstore,16,4,#REF!", "#REF!"},
+           {"op;address;size\nstore;8,192;", "missing"},
+           {"op,address,size,value\ninit,0,2,11 22", "no size"},
+           {"op,address,size,value\ninit,,11,22", "no size"},
+           {"op,address,size,note\nload,1,4,\"was:\nload,2,4\"", "line break"},
+           {"op,size,address\nload 4 8", "no ',' between"},
+           {"comment,op,address,size\nload 4 8", "no ',' between"},
+           {"op,address,size\n,4097,4", "op is missing"}}) {
     write("t", text);
     EXPECT_THAT(refusal("run t"), HasSubstr(cause));
   }

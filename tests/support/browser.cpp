@@ -19,8 +19,7 @@ Browser::Browser(const std::string& page, const std::string& folder) : page_("fi
   // Chromium does not start as root with its sandbox on.
   const std::string command =
       "exec chromium --headless --remote-debugging-pipe --disable-gpu --disable-quic "
-      "--no-first-run "
-      "--disable-background-networking --disable-component-update --disable-sync "
+      "--no-first-run --disable-background-networking --disable-component-update --disable-sync "
       "--user-data-dir='" +
       folder + (geteuid() == 0 ? "' --no-sandbox" : "'") + " about:blank >/dev/null 2>&1";
   process_ = fork();

@@ -1,19 +1,11 @@
 #include "bytelane/cpu/ppc/dsisr.hpp"
 
 namespace bytelane::ppc {
-namespace {
-
-/// Bits `first` to `last` of an instruction, counted from the most significant.
-constexpr std::uint32_t field(std::uint32_t instruction, unsigned first, unsigned last) {
-  return instruction >> (31 - last) & ((1U << (last - first + 1)) - 1);
-}
-
-}  // namespace
-
 std::vector<MemoryInstruction> instructions_with(const Dsisr& dsisr) {
   std::vector<MemoryInstruction> found;
   for (const MemoryInstruction& candidate : memory_instructions()) {
-    if (candidate.size > 1 && Dsisr::of_instruction(candidate.encoding).opcode == dsisr.opcode)
+    if (candidate.size > 1 &&
+        Dsisr::of_instruction(candidate.encoding.match).opcode == dsisr.opcode)
       found.push_back(candidate);
   }
   return found;

@@ -18,9 +18,8 @@ const Row& row_for(u32 word) {
     for (std::vector<Row>& some : rows) some.push_back(full("illegal", {}, kIllegal));
     return rows;
   }();
-  return *std::ranges::find_if(by_opcode[word >> 26], [&](const Row& one) {
-    return (word & one.encoding.mask) == one.encoding.match;
-  });
+  return *std::ranges::find_if(by_opcode[word >> 26],
+                               [&](const Row& one) { return one.encoding.matches(word); });
 }
 
 u32 immediate_of(u32 word, Immediate kind, u32 pc) {

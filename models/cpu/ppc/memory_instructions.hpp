@@ -5,22 +5,19 @@
 #include <string_view>
 
 #include "bytelane/cpu/access.hpp"
+#include "bytelane/cpu/ppc/encoding.hpp"
 
 namespace bytelane::ppc {
-
-inline constexpr std::uint32_t kIndexedOpcode = 31;
 
 /// A load or store, with its register and displacement fields 0.
 struct MemoryInstruction {
   std::string_view mnemonic;
-  std::uint32_t encoding;
+  Encoding encoding;
   Direction direction;
   AccessClass kind;
-  unsigned size;  ///< For lmw and stmw: of one register.
+  unsigned size;  ///< For several registers: of one register.
 
-  [[nodiscard]] bool is_indexed() const { return encoding >> 26 == kIndexedOpcode; }
-  /// The bits of an instruction that `encoding` fixes.
-  [[nodiscard]] std::uint32_t mask() const { return is_indexed() ? 0xFC0007FF : 0xFC000000; }
+  [[nodiscard]] bool is_indexed() const { return field(encoding.match, 0, 5) == kIndexedOpcode; }
 };
 
 std::span<const MemoryInstruction> memory_instructions();

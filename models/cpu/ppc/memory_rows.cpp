@@ -96,7 +96,7 @@ unsigned string_length(const S& s) { return s.op.b == 0 ? 32 : s.op.b; }
 Flow store_conditional(S& s) {
   const u32 at = indexed(s);
   const bool holds = std::exchange(s.hart.reservation, std::nullopt) == at;
-  const Flow flow = holds || at % 4 != 0 ? s.store<u32>(at, s.rs(), atomic) : Flow::next;
+  const Flow flow = s.store_if(holds, at, s.rs());
   if (flow == Flow::next) s.hart.cr[0] = (holds ? PpcHart::kEq : 0) | s.hart.so;
   return flow;
 }
@@ -134,7 +134,7 @@ class Table {
   static Row named(const std::string& name, Row one) {
     const MemoryInstruction& instruction = instruction_named(name);
     one.name = instruction.mnemonic;
-    one.encoding = {instruction.encoding, instruction.mask()};
+    one.encoding = instruction.encoding;
     return one;
   }
 };

@@ -5,6 +5,7 @@
 #include <cerrno>
 
 #include "bytelane/cpu/fault_registers.hpp"
+#include "bytelane/cpu/ppc/encoding.hpp"
 #include "bytelane/cpu/ppc/instructions.hpp"
 
 namespace bytelane::ppc {
@@ -48,7 +49,12 @@ std::optional<Decoded> PpcHart::decode(std::uint32_t address) {
   return word ? std::optional(ppc::decode(*word, address)) : std::nullopt;
 }
 
-bool PpcHart::spins(const Op& branch) const { return !counts_down(branch.word); }
+bool PpcHart::spins(const Op& op) const {
+  constexpr Encoding kBclr = x_form(16, 19);
+  const bool is_conditional = primary(16).matches(op.word) || kBclr.matches(op.word);
+  const bool counts_down = is_conditional && field(op.word, 8, 8) == 0;
+  return !counts_down && !kBclr.with(31, 31, 1).matches(op.word);  // blrl replaces its target.
+}
 
 std::uint32_t PpcHart::read_spr(unsigned number) const {
   const auto time_base = static_cast<std::uint64_t>(memory.unit.now().count);

@@ -38,7 +38,7 @@ class PpcHart final : public Hart {
  private:
   void start(const ProgramFacts& facts) override;
   std::optional<Decoded> decode(std::uint32_t address) override;
-  [[nodiscard]] bool spins(const Op& branch) const override;
+  [[nodiscard]] bool spins(const Op& op) const override;
   std::optional<std::uint32_t> alignment_vector() override;
   void enter_alignment_handler(const Access& access, std::uint32_t vector) override;
   void prepare_wild_store(std::uint32_t address) override;

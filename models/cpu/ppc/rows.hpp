@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bytelane/cpu/ppc/encoding.hpp"
 #include "bytelane/cpu/ppc/ppc_hart.hpp"
 #include "bytelane/cpu/program/step.hpp"
 
@@ -17,9 +18,8 @@ struct S : Step<PpcHart> {
   [[nodiscard]] u32 rb() const { return hart.r[op.b]; }
   [[nodiscard]] u32 ra_or_0() const { return hart.r[op.c]; }
   [[nodiscard]] u32 imm() const { return op.imm; }
-  /// Bits as the manual counts them, from the most significant.
   [[nodiscard]] u32 field(unsigned first, unsigned last) const {
-    return bits_of(op.word, 31 - first, 31 - last);
+    return ppc::field(op.word, first, last);
   }
   [[nodiscard]] bool bit(unsigned number) const { return field(number, number) != 0; }
   /// The condition field that a compare sets.
@@ -35,21 +35,6 @@ enum class Immediate : std::uint8_t {
   branch,
   conditional_branch
 };
-
-struct Encoding {
-  u32 match = 0;
-  u32 mask = 0;
-
-  /// Narrows it to words that have `value` in bits `first` to `last`.
-  [[nodiscard]] constexpr Encoding with(unsigned first, unsigned last, u32 value) const {
-    return {match | value << (31 - last), mask | (~0U >> first & ~0U << (31 - last))};
-  }
-};
-
-constexpr Encoding primary(u32 opcode) { return Encoding{}.with(0, 5, opcode); }
-constexpr Encoding x_form(u32 extended, u32 opcode = 31) {
-  return primary(opcode).with(21, 30, extended);
-}
 
 /// The first row that matches a word decodes it.
 struct Row {

@@ -99,7 +99,7 @@ void Hart::leave_by_branch(const Op* op, std::int64_t now) {
 
 void Hart::leave_by_jump(const Op* op, std::int64_t now) {
   begin_in_full(op, now);
-  if (pc == op->pc) end(Ending::Kind::spin);
+  if (pc == op->pc && spins(*op)) end(Ending::Kind::spin);
 }
 
 Flow Hart::end(Ending::Kind kind, int exit_code) {
@@ -124,8 +124,8 @@ template std::uint8_t* Hart::open_shortcut<Direction::store>(std::uint32_t, unsi
 
 Flow Hart::access(Direction direction, std::uint32_t address, unsigned size, AccessClass kind) {
   const Access access{direction, kind, size, address, current_->pc, current_->word};
-  const Address first = kind == AccessClass::zero_line ? round_down(address, size) : address;
-  if (!memory.space.allows(first, size, direction) && refuse_access(access) == Flow::leave)
+  const Address first = access.first_byte();
+  if (!memory.space.allows(first, size, direction) && map_or_crash(access) == Flow::leave)
     return Flow::leave;
 
   if (!counted_) return access_uncounted(access, first);
@@ -150,7 +150,7 @@ Flow Hart::access_uncounted(const Access& access, Address first) {
   return finish_store(access, first);
 }
 
-Flow Hart::refuse_access(const Access& access) {
+Flow Hart::map_or_crash(const Access& access) {
   if (access.direction == Direction::store)
     prepare_wild_store(static_cast<std::uint32_t>(access.address));
   if (memory.space.allows(access.address, access.size, access.direction)) return Flow::next;
@@ -165,7 +165,6 @@ Flow Hart::finish_unusual(const Access& access, const AccessResult& result) {
   if (result.verdict.action == Action::fault) return end(Ending::Kind::alignment_fault);
   if (!result.verdict.by_program) return Flow::next;
   trapped_pc_ = access.pc;
-
   enter_alignment_handler(access, alignment_vector().value_or(0));
   return Flow::leave;
 }
@@ -190,7 +189,6 @@ TrapRoute Hart::trap_route() {
 void Hart::return_from_handler() {
   update_counters();
   if (!trapped_pc_) return;
-
   environment.note_handled(*std::exchange(trapped_pc_, std::nullopt), memory.unit.leave_handler());
 }
 

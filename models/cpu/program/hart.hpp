@@ -31,6 +31,12 @@ class Hart {
   /// An access of the current instruction through the load/store unit, from or into `bytes`.
   Flow access(Direction direction, std::uint32_t address, unsigned size, AccessClass kind);
 
+  /// Whether an atomic store there would raise the alignment interrupt.
+  bool atomic_interrupts(std::uint32_t address) {
+    return counted_ &&
+           memory.unit.would_interrupt({Direction::store, AccessClass::atomic, 4, address});
+  }
+
   /// The host's bytes for a plain access that found no shortcut, once it is timed. Else null.
   template <Direction Way>
   std::uint8_t* open_shortcut(std::uint32_t address, unsigned size);
@@ -76,8 +82,8 @@ class Hart {
   virtual void start(const ProgramFacts& facts) = 0;
   /// Nothing if no instruction can be fetched there.
   virtual std::optional<Decoded> decode(std::uint32_t address) = 0;
-  /// Whether this branch, taken to itself, changes nothing and so is taken for ever.
-  [[nodiscard]] virtual bool spins(const Op& /*branch*/) const { return true; }
+  /// Whether this branch or jump, taken to itself, changes nothing and so is taken for ever.
+  [[nodiscard]] virtual bool spins(const Op& op) const = 0;
 
   /// The address of the program's alignment handler, if it has installed one.
   virtual std::optional<std::uint32_t> alignment_vector() = 0;
@@ -87,6 +93,10 @@ class Hart {
 
   void return_from_handler();
   [[nodiscard]] const ProgramFacts& facts() const { return facts_; }
+  /// Up to the current instruction.
+  [[nodiscard]] CpuCycle cycles_before() const {
+    return memory.unit.now() - CpuCycle{counted_ ? 1 : 0};
+  }
   [[nodiscard]] const Op& current() const { return *current_; }
 
  private:
@@ -97,7 +107,7 @@ class Hart {
   TrapRoute trap_route();
   Flow access_uncounted(const Access& access, Address first);
   Flow finish_store(const Access& access, Address first);
-  Flow refuse_access(const Access& access);
+  Flow map_or_crash(const Access& access);
   Flow finish_unusual(const Access& access, const AccessResult& result);
 
   ProgramFacts facts_;

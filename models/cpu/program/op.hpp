@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "bytelane/base/bits.hpp"
+
 namespace bytelane {
 
 class Hart;
@@ -15,7 +17,7 @@ struct Op {
   std::uint32_t pc = 0;
   std::uint32_t word = 0;
   std::uint32_t imm = 0;  ///< For a direct branch: the address that it goes to.
-  std::uint8_t d = 0;     ///< Register numbers.
+  std::uint8_t d = 0;     ///< Register numbers, or what else the decoder has worked out.
   std::uint8_t a = 0;
   std::uint8_t b = 0;
   std::uint8_t c = 0;
@@ -35,14 +37,5 @@ enum class Flow : std::uint8_t {
   leave,   ///< To the hart's pc, by way of its main loop: after a trap, or at the end.
   retry,   ///< It found no shortcut and has done nothing: run it again in full.
 };
-
-constexpr std::uint32_t bits_of(std::uint32_t word, unsigned high, unsigned low) {
-  return word >> low & ~0U >> (31 - high + low);
-}
-
-constexpr std::uint32_t sign_extend(std::uint32_t value, unsigned width) {
-  return static_cast<std::uint32_t>(static_cast<std::int32_t>(value << (32 - width)) >>
-                                    (32 - width));
-}
 
 }  // namespace bytelane

@@ -21,7 +21,7 @@ Shortcuts::Shortcuts(LoadStoreUnit& unit) : unit_(unit), cached_(unit.path().cac
   std::optional<RepeatZones> zones;
   if (cached_) {
     const auto line_bits = static_cast<unsigned>(std::countr_zero(cache.line));
-    zones = {line_bits, line_bits, cache.size / cache.line / cache.ways};
+    zones = {line_bits, line_bits, cache.sets()};
     cycles_.items.fill(cache.hit_cycles.count);
     widest_ = std::min(kMaxValueBytes, cache.line / 2);  // So that no address masks to kNoBlock.
     deadline_ = std::numeric_limits<std::int64_t>::max();
@@ -55,11 +55,8 @@ void Shortcuts::note(const Access& access, const Verdict& verdict) {
   if (!exclusive_) return;
   if (!cached_) renew_deadline();
   if (is_interrupt(verdict.action)) return drop_all();
-  // The baseline and a zeroed line may start lower.
-  const Address first = round_down(
-      access.address, access.kind == AccessClass::zero_line ? access.size : verdict.alignment);
-  const Address end =
-      (access.kind == AccessClass::zero_line ? first : access.address) + access.size;
+  const Address first = round_down(access.first_byte(), verdict.alignment);  // The baseline's.
+  const Address end = access.first_byte() + access.size;
   for (Address at = first & block_mask_; at < end; at += 1U << block_bits_)
     *entry_of_group(unit_.physical(at)) = {};
 }

@@ -81,9 +81,9 @@ class Shortcuts {
     return by_group_[physical >> group_shift_ & group_mask_];
   }
   void renew_deadline() {
-    const auto [cycles_left, refreshes_due] = unit_.calm_ahead();
+    const auto [cycles_left, epoch] = unit_.calm_ahead();
     deadline_ = unit_.now().count + cycles_left;
-    if (std::exchange(refreshes_due_, refreshes_due) != refreshes_due) [[unlikely]]
+    if (std::exchange(epoch_, epoch) != epoch) [[unlikely]]
       drop_all();
   }
 
@@ -105,7 +105,7 @@ class Shortcuts {
   std::size_t group_mask_ = 0;
   Entry unused_;
   std::vector<Entry*> by_group_{&unused_};
-  std::int64_t refreshes_due_ = 0;
+  std::int64_t epoch_ = 0;
 };
 
 }  // namespace bytelane

@@ -48,6 +48,13 @@ struct Step {
     return to != nullptr ? Flow::next : hart.access(Direction::store, address, sizeof(T), kind);
   }
 
+  /// One that does not hold stores nothing new, but may still raise the alignment interrupt.
+  Flow store_if(bool holds, std::uint32_t address, std::uint32_t value) {
+    if (!holds && !hart.atomic_interrupts(address)) return Flow::next;
+    return store<u32>(address, holds ? value : hart.memory.read_value(address).value_or(0),
+                      AccessClass::atomic);
+  }
+
   Flow jump(std::uint32_t address) {
     hart.pc = address;
     return Flow::jump;

@@ -2,7 +2,7 @@
 
 #include <initializer_list>
 
-#include "bytelane/cpu/program/op.hpp"
+#include "bytelane/base/bits.hpp"
 
 namespace bytelane::riscv {
 namespace {

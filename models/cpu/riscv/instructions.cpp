@@ -27,7 +27,7 @@ struct S : Step<Rv32Hart> {
   Flow atomic(Combine combine) {
     const u32 at = rs1();
     u32 old = static_cast<u32>(hart.memory.read_value(at).value_or(0));
-    Flow flow = at % 4 == 0 ? load<u32>(at, old, AccessClass::atomic) : Flow::next;
+    Flow flow = hart.atomic_interrupts(at) ? Flow::next : load<u32>(at, old, AccessClass::atomic);
     if (flow == Flow::next) flow = store<u32>(at, combine(old, rs2()), AccessClass::atomic);
     if (flow == Flow::next) rd() = old;
     return flow;
@@ -39,8 +39,7 @@ struct S : Step<Rv32Hart> {
   }
   Flow store_conditional() {
     const bool holds = std::exchange(hart.reservation, std::nullopt) == rs1();
-    const Flow flow =
-        holds || rs1() % 4 != 0 ? store<u32>(rs1(), rs2(), AccessClass::atomic) : Flow::next;
+    const Flow flow = store_if(holds, rs1(), rs2());
     if (flow == Flow::next) rd() = holds ? 0 : 1;
     return flow;
   }

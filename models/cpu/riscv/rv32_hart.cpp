@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
 
+#include "bytelane/cpu/fault_registers.hpp"
 #include "bytelane/cpu/riscv/compressed.hpp"
 #include "bytelane/cpu/riscv/instructions.hpp"
 
@@ -31,13 +33,7 @@ enum Csr : unsigned {
 };
 constexpr unsigned kHighHalf = 0x80;
 
-enum Cause : std::uint32_t {
-  illegal_instruction = 2,
-  breakpoint = 3,
-  load_misaligned = 4,
-  store_misaligned = 6,
-  machine_call = 11
-};
+enum Cause : std::uint32_t { illegal_instruction = 2, breakpoint = 3, machine_call = 11 };
 
 constexpr std::uint32_t kMie = 1U << 3;
 constexpr std::uint32_t kMpie = 1U << 7;
@@ -84,7 +80,7 @@ std::optional<std::uint32_t> Rv32Hart::read_csr(unsigned number) {
     case mcycle:
     case cycle:
     case time:
-      return half(memory.unit.now().count - 1);
+      return half(cycles_before().count);
     case minstret:
     case instret:
       update_counters();
@@ -137,19 +133,31 @@ Flow Rv32Hart::mret() {
   return Flow::leave;
 }
 
+bool Rv32Hart::spins(const Op& op) const {
+  const bool is_jalr = (op.word & 0x7F) == 0x67 || (op.word & 0xF07F) == 0x9002;  // Or c.jalr.
+  return !is_jalr || op.d != op.a;
+}
+
+std::uint32_t Rv32Hart::vector() const { return csr_[mtvec] & ~3U; }
+
 std::optional<std::uint32_t> Rv32Hart::alignment_vector() {
-  return csr_[mtvec] != 0 ? std::optional(csr_[mtvec] & ~3U) : std::nullopt;
+  return vector() != 0 ? std::optional(vector()) : std::nullopt;
 }
 
 void Rv32Hart::enter_alignment_handler(const Access& access, std::uint32_t /*vector*/) {
-  take_trap(access.direction == Direction::load ? load_misaligned : store_misaligned,
-            static_cast<std::uint32_t>(access.address));
+  const CpuConfig& cpu = memory.unit.config();
+  const auto value = [&](std::string_view name) {
+    const auto reg = std::ranges::find(cpu.trap.registers, name, &FaultRegister::name);
+    return reg == cpu.trap.registers.end()
+               ? 0
+               : static_cast<std::uint32_t>(fault_value(cpu, *reg, access));
+  };
+  take_trap(value("mcause"), value("mtval"));
 }
 
 /// Not if the trap comes from the vector's own first instruction, which would never end.
 bool Rv32Hart::has_own_vector() const {
-  const std::uint32_t vector = csr_[mtvec] & ~3U;
-  return vector != 0 && vector != facts().library_vector && vector != current().pc;
+  return vector() != 0 && vector() != facts().library_vector && vector() != current().pc;
 }
 
 Flow Rv32Hart::take_trap(std::uint32_t cause, std::uint32_t value) {
@@ -157,7 +165,7 @@ Flow Rv32Hart::take_trap(std::uint32_t cause, std::uint32_t value) {
   csr_[mcause] = cause;
   csr_[mtval] = value;
   csr_[mstatus] = (csr_[mstatus] & kMie) != 0 ? kMpie : 0;
-  pc = csr_[mtvec] & ~3U;
+  pc = vector();
   return Flow::leave;
 }
 

@@ -25,9 +25,11 @@ class Rv32Hart final : public Hart {
  private:
   void start(const ProgramFacts& facts) override { r[2] = facts.stack; }
   std::optional<Decoded> decode(std::uint32_t address) override;
+  [[nodiscard]] bool spins(const Op& op) const override;
   std::optional<std::uint32_t> alignment_vector() override;
   void enter_alignment_handler(const Access& access, std::uint32_t vector) override;
 
+  [[nodiscard]] std::uint32_t vector() const;
   [[nodiscard]] bool has_own_vector() const;
   Flow take_trap(std::uint32_t cause, std::uint32_t value);
 

@@ -50,4 +50,13 @@ class DataLines final : public sc_core::sc_prim_channel, public Probeable {
   std::optional<sc_core::sc_event> changed_;
 };
 
+/// What these chips' lines carry, the first of them on `first_lane`.
+template <typename Chips>
+Bytes8 word_on_lines(const Chips& chips, unsigned first_lane) {
+  Bytes8 word = 0;
+  for (unsigned lane = first_lane; const auto* chip : chips)
+    word |= Bytes8{chip->dq.read()} << 8 * lane++;
+  return word;
+}
+
 }  // namespace bytelane

@@ -1,5 +1,7 @@
 #include "bytelane/memory/chip/sdram_chip.hpp"
 
+#include <utility>
+
 namespace bytelane {
 
 SdramChip::SdramChip(const sc_core::sc_module_name& name, const DramConfig& dram, unsigned lanes,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <utility>
 
 #include "bytelane/memory/chip/chip_cells.hpp"
 #include "bytelane/memory/chip/edge_ring.hpp"

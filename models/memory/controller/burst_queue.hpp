@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "bytelane/memory/controller/burst.hpp"
 #include "bytelane/memory/controller/slot_lists.hpp"
 #include "bytelane/memory/timing/channel_state.hpp"

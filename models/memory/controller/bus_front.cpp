@@ -15,11 +15,11 @@ void BusFront::clock(BusCycle now) {
     }
   }
   if (to_submit_ != 0 && core_.is_empty()) submit_burst(now);
-  if (to_answer_ != 0 || answered_) answer(now);
+  if (to_answer_ != 0 || acknowledged_) answer(now);
 }
 
 void BusFront::go_idle() {
-  answered_ = false;
+  acknowledged_ = false;
   bus_.acknowledge(false);
   bus_.forward(0);
 }
@@ -49,8 +49,8 @@ void BusFront::answer(BusCycle now) {
                                             : loading              ? answered < moved_
                                                       : to_submit_ == 0 && core_.is_empty() &&
                                                             now == core_.counters().last_data);
-  if (!is_ready) return answered_ ? go_idle() : void();
-  answered_ = true;
+  if (!is_ready) return acknowledged_ ? go_idle() : void();
+  acknowledged_ = true;
   bus_.acknowledge(true);
   if (loading) bus_.forward(transaction.same_burst ? held(transaction.word) : loaded_[answered]);
   to_answer_ = loading ? to_answer_ - 1 : 0;

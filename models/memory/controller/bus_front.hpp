@@ -10,7 +10,7 @@ namespace bytelane {
 class BusFront final : public BurstOwner {
  public:
   BusFront(ControllerCore& core, BusReceiver bus)
-      : core_(core), bus_(bus), block_bytes_(core.lanes() * core.timing().burst) {}
+      : core_(core), bus_(bus), block_bytes_(core.block_bytes()) {}
 
   /// At each rising edge, once its command is committed and its data sampled.
   void clock(BusCycle now);
@@ -35,13 +35,13 @@ class BusFront final : public BurstOwner {
   BusReceiver bus_;
   unsigned block_bytes_;
   BusCycle arrival_;
-  std::uint32_t serial_ =
-      0;  ///< Of the transaction. An earlier one's unwanted words may still come.
+  /// Of the transaction. An earlier one's unwanted words may still come.
+  std::uint32_t serial_ = 0;
   // These count the transaction's words.
   unsigned to_submit_ = 0;
   unsigned moved_ = 0;
   unsigned to_answer_ = 0;
-  bool answered_ = false;  ///< At the last edge.
+  bool acknowledged_ = false;  ///< At the last edge.
   bool burst_is_in_ = false;
   std::array<Bytes8, kMaxBeats> loaded_{};
   std::array<Bytes8, kLongestBurst> held_{};

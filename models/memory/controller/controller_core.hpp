@@ -106,6 +106,8 @@ class ControllerCore {
   [[nodiscard]] BusCycle refresh_due() const { return refresh_due_; }
   [[nodiscard]] unsigned ranks() const { return ranks_; }
   [[nodiscard]] unsigned lanes() const { return lanes_; }
+  /// The bytes of one burst.
+  [[nodiscard]] unsigned block_bytes() const { return lanes_ * timing_.burst; }
   [[nodiscard]] const Timing& timing() const { return timing_; }
   [[nodiscard]] const ChannelState& state() const { return state_; }
   [[nodiscard]] const MemoryCounters& counters() const { return counters_; }
@@ -163,7 +165,7 @@ class ControllerCore {
   AddressMap map_;
   BusCycle not_before_;  ///< One command to a clock, and none before its burst is known.
   BusCycle refresh_due_;
-  unsigned ranks_refreshed_ = 0;  ///< Since then.
+  unsigned ranks_refreshed_ = 0;  ///< In the round that is due.
   MemoryCounters counters_;
   DramProfile profile_;
   CommandObserver* observer_ = nullptr;

@@ -1,5 +1,7 @@
 #include "bytelane/memory/controller/data_pins.hpp"
 
+#include <utility>
+
 namespace bytelane {
 
 void DataPins::plan(const Command& command, const Burst& burst) {
@@ -20,12 +22,8 @@ void DataPins::plan(const Command& command, const Burst& burst) {
 void DataPins::sample(DataEdge edge, std::span<SdramChip* const> chips, BurstOwner& owner) {
   std::optional<Beat>& beat = beats_[edge];
   if (!beat) return;
-  if (beat->burst.direction == Direction::load) {
-    Bytes8 word = 0;
-    for (unsigned lane = first_lane_; const SdramChip* chip : chips)
-      word |= Bytes8{chip->dq.read()} << 8 * lane++;
-    owner.word_loaded(beat->burst, beat->word, word);
-  }
+  if (beat->burst.direction == Direction::load)
+    owner.word_loaded(beat->burst, beat->word, word_on_lines(chips, first_lane_));
   if (beat->is_last) owner.burst_ended(beat->burst, beat->done);
   beat.reset();
 }

@@ -3,10 +3,7 @@
 namespace bytelane {
 
 RequestPort::RequestPort(ControllerCore& core, SparseStore& store, std::uint64_t capacity)
-    : core_(core),
-      store_(store),
-      last_address_(capacity - 1),
-      block_bytes_(core.lanes() * core.timing().burst) {
+    : core_(core), store_(store), last_address_(capacity - 1), block_bytes_(core.block_bytes()) {
   use_pins(nullptr);
 }
 

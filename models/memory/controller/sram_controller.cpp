@@ -23,7 +23,6 @@ void SramController::before_end_of_elaboration() {
   dont_initialize();
 
   SC_METHOD(forward_data);
-
   for (SramChip* chip : chips) sensitive << chip->dq.changed_event();
   dont_initialize();
 }
@@ -73,10 +72,7 @@ void SramController::on_rising_edge() {
 }
 
 void SramController::forward_data() {
-  Bytes8 word = 0;
-  for (unsigned lane = bus_.first_lane(); const SramChip* chip : chips)
-    word |= Bytes8{chip->dq.read()} << 8 * lane++;
-  bus_.forward(pins.oe_n.read() ? 0 : word);
+  bus_.forward(pins.oe_n.read() ? 0 : word_on_lines(chips, bus_.first_lane()));
 }
 
 }  // namespace bytelane

@@ -4,22 +4,9 @@
 
 #include "bytelane/memory/chip/sram_chip.hpp"
 #include "bytelane/memory/controller/bus_receiver.hpp"
-#include "bytelane/memory/memory_config.hpp"
-#include "bytelane/memory/memory_counters.hpp"
+#include "bytelane/memory/sram_timing.hpp"
 
 namespace bytelane {
-
-/// Decides static RAM time for both engines: each word takes one clock and the wait states.
-struct SramControllerCore {
-  BusCycle word_time;
-  MemoryCounters counters{};
-
-  /// Returns the edge that ends the transaction.
-  BusCycle serve(Direction direction, unsigned words, BusCycle start) {
-    (direction == Direction::load ? counters.reads : counters.writes) += words;
-    return counters.last_data = start + word_time * words;
-  }
-};
 
 /// Joins one channel of the bus to its static RAM chips. It acts on the falling edge, so that
 /// without wait states a transaction ends in the cycle that starts it.

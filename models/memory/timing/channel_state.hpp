@@ -1,7 +1,6 @@
 #pragma once
 
 #include <limits>
-#include <utility>
 
 #include "bytelane/memory/dram_config.hpp"
 #include "bytelane/memory/timing/rules.hpp"

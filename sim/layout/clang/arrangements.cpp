@@ -1,11 +1,12 @@
 #include "sim/layout/clang/arrangements.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <deque>
 #include <numeric>
 #include <set>
 
-#include <fmt/format.h>
 #include "sim/layout/clang/declaration.hpp"
 #include "sim/layout/clang/least_order.hpp"
 #include "sim/layout/clang/probes.hpp"
@@ -21,7 +22,6 @@ class Arranger {
   Arranger(const Header& header, const Definitions& definitions, CXCursor cursor,
            std::vector<Record>& records, RecordIndex index)
       : header_(header),
-
         cursor_(cursor),
         records_(records),
         index_(index),
@@ -58,7 +58,7 @@ class Arranger {
       if (member.bit_width) joined_runs_.members.push_back(i);
     }
     for (Block& block : blocks_) {
-      if (is_run(block) || has_child(fields[block.members.front()], CXCursor_AlignedAttr))
+      if (is_run(block) || has_attribute(fields[block.members.front()], CXCursor_AlignedAttr))
         measure(block, probes);
     }
     if (!joined_runs_.members.empty()) measure(joined_runs_, probes);
@@ -104,18 +104,22 @@ class Arranger {
            is_open_ended(records_[member.record].members.back());
   }
 
+  /// Of each field, in elements. Those of an anonymous member count too.
+  [[nodiscard]] std::multimap<std::string_view, std::uint64_t> sizes_in(const Record& of) const {
+    std::multimap<std::string_view, std::uint64_t> by_name;
+    for (const Member& member : of.members) {
+      if (!member.name.empty()) {
+        by_name.emplace(member.name, member.size / std::max<std::uint64_t>(member.element_size, 1));
+      } else if (member.kind == Member::Kind::record) {
+        by_name.merge(sizes_in(records_[member.record]));
+      }
+    }
+    return by_name;
+  }
+
   /// Unless a macro has changed a name or a bound since the record was declared.
   bool keep(Arrangement arrangement, RecordIndex probe) const {
-    const auto sizes = [&](const Record& of) {
-      std::multimap<std::string_view, std::uint64_t> by_name;
-      for (const Member& member : of.members) {
-        if (!member.name.empty())
-          by_name.emplace(member.name,
-                          member.size / std::max<std::uint64_t>(member.element_size, 1));
-      }
-      return by_name;
-    };
-    const bool is_same = sizes(records_[probe]) == sizes(record());
+    const bool is_same = sizes_in(records_[probe]) == sizes_in(record());
     if (is_same) record().arranged[arrangement] = probe;
     return is_same;
   }
@@ -154,7 +158,6 @@ class Arranger {
   }
 
   const Header& header_;
-
   CXCursor cursor_;
   std::vector<Record>& records_;
   RecordIndex index_;

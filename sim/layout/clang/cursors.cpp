@@ -35,8 +35,9 @@ std::vector<CXCursor> children_of(CXCursor parent) {
   return children;
 }
 
-bool has_child(CXCursor parent, CXCursorKind kind) {
-  return std::ranges::count(children_of(parent), kind, &CXCursor::kind) != 0;
+bool has_attribute(CXCursor declaration, CXCursorKind kind) {
+  return clang_Cursor_hasAttrs(declaration) != 0 &&
+         std::ranges::count(children_of(declaration), kind, &CXCursor::kind) != 0;
 }
 
 std::vector<CXCursor> fields_of(CXCursor record) {

@@ -19,7 +19,7 @@ void visit_children(CXCursor parent, std::function<CXChildVisitResult(CXCursor)>
 /// The same, but it meets a record once, not again under each name that its statement declares.
 void visit_once(CXCursor parent, const std::function<CXChildVisitResult(CXCursor)>& visit);
 std::vector<CXCursor> children_of(CXCursor parent);
-bool has_child(CXCursor parent, CXCursorKind kind);
+bool has_attribute(CXCursor declaration, CXCursorKind kind);
 /// Anonymous members and unnamed bit-fields too.
 std::vector<CXCursor> fields_of(CXCursor record);
 

@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "sim/layout/clang/directives.hpp"
-#include "sim/layout/clang/regex.hpp"
+#include "sim/layout/clang/text_search.hpp"
 
 namespace bytelane {
 namespace {
@@ -69,6 +68,32 @@ std::optional<CXCursor> own_type_of(CXCursor field) {
   return std::nullopt;
 }
 
+/// What stands before the keyword in the statement of a typedef or a variable.
+std::string specifiers_of(CXCursor declared) {
+  const CX_StorageClass storage = clang_Cursor_getStorageClass(declared);
+  const bool is_typedef = declared.kind != CXCursor_VarDecl;
+  std::string text = is_typedef                ? "typedef "
+                     : storage == CX_SC_Static ? "static "
+                     : storage == CX_SC_Extern ? "extern "
+                                               : "";
+  if (clang_getCursorTLSKind(declared) != CXTLS_None) text += "__thread ";
+
+  CXType type =
+      is_typedef ? clang_getTypedefDeclUnderlyingType(declared) : clang_getCursorType(declared);
+  for (bool is_derived = true; is_derived;) {
+    is_derived = false;
+    for (const auto inner_of :
+         {clang_getPointeeType, clang_getArrayElementType, clang_getResultType}) {
+      if (inner_of(type).kind == CXType_Invalid) continue;
+      type = inner_of(type);
+      is_derived = true;
+    }
+  }
+  if (clang_isConstQualifiedType(type) != 0) text += "const ";
+  if (clang_isVolatileQualifiedType(type) != 0) text += "volatile ";
+  return text;
+}
+
 }  // namespace
 
 Declaration::Declaration(CXCursor record, std::span<const CXCursor> declared, bool is_cpp)
@@ -92,12 +117,9 @@ Declaration::Declaration(CXCursor record, std::span<const CXCursor> declared, bo
     after_ += (after_.empty() ? " " : ", ") + declarator_of(name);
   after_ += ';';
   if (declared.empty()) return;
-  if (declared.front().kind != CXCursor_VarDecl) {
-    before_ += "typedef ";
-    return;
-  }
-  if (clang_Cursor_getStorageClass(declared.front()) == CX_SC_Static) before_ += "static ";
-  if (source_of(declared.back()).find('=') != std::string_view::npos)
+  before_ += specifiers_of(declared.front());
+  if (declared.back().kind == CXCursor_VarDecl &&
+      source_of(declared.back()).find('=') != std::string_view::npos)
     after_ += "  // Give its initialiser the new order too.";
 }
 

@@ -36,9 +36,9 @@ class Declaration {
   std::vector<std::string> members_;
   std::vector<CX_CXXAccessSpecifier> access_;
   bool has_fixed_order_ = false;
-  std::string before_;  ///< Its keyword.
+  std::string before_;  ///< Before its keyword.
   std::string first_inside_;
-  std::string after_;  ///< Its closing brace.
+  std::string after_;  ///< After its closing brace.
 };
 
 }  // namespace bytelane

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "sim/layout/clang/differences.hpp"
-#include "sim/layout/clang/regex.hpp"
+#include "sim/layout/clang/text_search.hpp"
 #include "sim/support/error.hpp"
 
 namespace bytelane {
@@ -20,8 +20,9 @@ bool is_template(CXCursor cursor) {
 /// a valid declaration of a variable. Empty if the name does not look like that.
 std::string undefined_macro(const std::string& name) {
   static const Regex macro(
-      "^(_+[a-z_]*(pack(ed)?|aligned)(_[a-z_]*)?|([A-Z_]*_)?(PACKED|ALIGNED)[0-9]*(_(STRUCT|ATTR[A-"
-      "Z]*|END|[0-9]+))?_*|_*PACK(_STRUCT[A-Z_]*)?)$");
+      "^(_+[a-z_]*(pack(ed)?|aligned)(_[a-z_]*)?|"
+      "([A-Z_]*_)?(PACKED|ALIGNED)[0-9]*(_(STRUCT|ATTR[A-Z]*|END|[0-9]+))?_*|"
+      "_*PACK(_STRUCT[A-Z_]*)?)$");
   if (!macro.find(name)) return "";
   return fmt::format(
       "its packing is lost: {0} is not a macro here; define it, as with "
@@ -57,9 +58,9 @@ CXCursor definition_behind(CXCursor use) {
 
 Definitions::Definitions(Unit compiled, const Header& header)
     : unit(std::move(compiled)), warnings(unit, header), header_(header) {
-    visit_once(unit.root(), [&](CXCursor cursor) {
+  visit_once(unit.root(), [&](CXCursor cursor) {
     if (is_template(cursor)) return CXChildVisit_Continue;
-note(cursor);
+    note(cursor);
     return CXChildVisit_Recurse;
   });
   list();

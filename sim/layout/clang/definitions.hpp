@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+
 #include "sim/layout/clang/warnings.hpp"
 
 namespace bytelane {

@@ -2,38 +2,41 @@
 
 #include <algorithm>
 
-#include "sim/layout/clang/regex.hpp"
+#include "sim/layout/clang/text_search.hpp"
 #include "sim/layout/clang/unit.hpp"
 
 namespace bytelane {
 namespace {
 
-bool is_aligned(CXCursor declaration) {
-  return clang_Cursor_hasAttrs(declaration) != 0 && has_child(declaration, CXCursor_AlignedAttr);
-}
+bool is_aligned(CXCursor declaration) { return has_attribute(declaration, CXCursor_AlignedAttr); }
 
-/// Whether an attribute asks for an alignment that is a plain number below `natural`.
-bool asks_for_less(CXCursor declaration, long long natural) {
+/// Whether an attribute asks for an alignment below `natural`. libclang evaluates no expression
+/// there, so one that is no plain number gives `if_unknown`.
+bool asks_for_less(CXCursor declaration, long long natural, bool if_unknown = false) {
   static const Regex number(R"(\(([0-9]+)\))");
   if (!is_aligned(declaration)) return false;
   const std::string attributes = attributes_of(declaration);
   const auto found = number.find(attributes);
-  return found && std::stoll(std::string(found->substr(1))) < natural;
+  return found ? std::strtod(found->data() + 1, nullptr) < static_cast<double>(natural)
+               : if_unknown && natural > 1;
 }
 
-std::string in_msvc(CXCursor record, CXCursor field, const std::vector<CXCursor>& typedefs) {
+std::string in_msvc(CXCursor record, CXCursor field, const std::vector<CXCursor>& typedefs,
+                    unsigned pack) {
   const CXType type = clang_getCursorType(field);
   const CXType element = element_of(type);
   const long long natural = clang_Type_getAlignOf(element);
-  const auto lowers = [&](CXCursor declaration) { return asks_for_less(declaration, natural); };
-  const bool is_nested = element.kind == CXType_Record;
   // Only under packing does it matter how much of a nested record's alignment was asked for.
-  const bool under_packing = clang_Cursor_hasAttrs(record) != 0;
+  const bool under_packing = pack != 0 || clang_Cursor_hasAttrs(record) != 0;
+  const auto lowers = [&](CXCursor declaration) {
+    return asks_for_less(declaration, natural, under_packing);
+  };
+  const bool is_nested = element.kind == CXType_Record;
   if (lowers(field) || std::ranges::any_of(typedefs, lowers) ||
       (is_nested ? under_packing && lowers(clang_getTypeDeclaration(element))
                  : asks_for_less(record, std::min(natural, clang_Type_getAlignOf(
                                                                clang_getCursorType(record)))))) {
-    return "an align(n) below the natural alignment";
+    return "an align(n) that may be below the natural alignment";
   }
   const bool is_array =
       clang_getArrayElementType(clang_getCanonicalType(type)).kind != CXType_Invalid;
@@ -49,7 +52,7 @@ std::string in_gcc(CXCursor record, CXCursor field, unsigned pack) {
   if (element.kind == CXType_Enum && is_aligned(clang_getTypeDeclaration(element)))
     return "an aligned enum";
   if (element.kind == CXType_Record && clang_isPODType(element) == 0 &&
-      has_child(record, CXCursor_PackedAttr)) {
+      has_attribute(record, CXCursor_PackedAttr)) {
     return "a packed member that is not plain old data";
   }
   return "";
@@ -69,7 +72,7 @@ std::string difference(CXCursor record, CXCursor field, const Header& header) {
     const bool is_of_library = name.find("int_fast") <= 1 || name == "max_align_t";
     if (is_of_library && !name.ends_with("64_t") && Unit::is_supplied(start_of(alias))) return name;
   }
-  return is_msvc(header.abi) ? in_msvc(record, field, typedefs)
+  return is_msvc(header.abi) ? in_msvc(record, field, typedefs, header.pack)
                              : in_gcc(record, field, header.pack);
 }
 

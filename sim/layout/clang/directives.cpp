@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "sim/layout/clang/regex.hpp"
+#include "sim/layout/clang/text_search.hpp"
 
 namespace bytelane {
 namespace {
@@ -49,20 +49,6 @@ bool is_open(std::span<const Line> rest, const std::set<std::string_view>& defin
 bool is_condition(std::string_view word) { return word.starts_with("if") || word == "elif"; }
 
 }  // namespace
-
-std::vector<std::string_view> words_of(std::string_view text) {
-  const auto in_word = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_';
-  };
-  std::vector<std::string_view> words;
-  for (const char* start = text.begin();
-       (start = std::find_if(start, text.end(), in_word)) != text.end();) {
-    const char* const end = std::find_if_not(start, text.end(), in_word);
-    if (std::isdigit(static_cast<unsigned char>(*start)) == 0) words.emplace_back(start, end);
-    start = end;
-  }
-  return words;
-}
 
 Directives::Directives(const Unit& unit, const Header& header) {
   std::set<std::string_view> defined;

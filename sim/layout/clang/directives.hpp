@@ -24,6 +24,4 @@ struct Directives {
   std::vector<Place> packs_by_macro;
 };
 
-std::vector<std::string_view> words_of(std::string_view text);
-
 }  // namespace bytelane

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/layout/clang/text_search.hpp"
+
 namespace bytelane {
 namespace {
 
@@ -12,15 +14,12 @@ bool is_floating(CXType type) {
 
 /// Clang spells a type with no tag by its place in the source.
 std::string spelling_of(CXType type) {
+  static const Regex place(R"([^ ]*\((unnamed|anonymous) .*:[0-9]+:[0-9]+\))");
   std::string text = text_of(clang_getTypeSpelling(type));
-  const std::size_t place = std::min(text.find("(unnamed"), text.find("(anonymous"));
-  if (place == std::string::npos) return text;
-  return text.replace(text.rfind(' ', place) + 1, text.rfind(')') - text.rfind(' ', place),
-                      "{...}");
-}
-
-bool has_packed_attribute(CXCursor declaration) {
-  return clang_Cursor_hasAttrs(declaration) != 0 && has_child(declaration, CXCursor_PackedAttr);
+  if (text.find('(') == std::string::npos) return text;  // Quicker than the search.
+  if (const auto found = place.find(text))
+    text.replace(found->data() - text.data(), found->size(), "{...}");
+  return text;
 }
 
 }  // namespace
@@ -41,7 +40,7 @@ RecordIndex RecordReader::read(CXCursor definition) {
   record.size = std::max(0LL, clang_Type_getSizeOf(clang_getCursorType(definition)));
   record.align = std::max(1LL, clang_Type_getAlignOf(clang_getCursorType(definition)));
   // #pragma pack leaves an attribute that cannot be visited.
-  const bool packed = has_packed_attribute(definition) ||
+  const bool packed = has_attribute(definition, CXCursor_PackedAttr) ||
                       (record.align == 1 && clang_Cursor_hasAttrs(definition) != 0 &&
                        attributes_of(definition).empty());
   for (const CXCursor field : fields_of(definition))
@@ -73,7 +72,7 @@ Member RecordReader::read_member(CXCursor field, bool record_is_packed) {
                     : std::max(0LL, clang_Type_getSizeOf(type));  // An error code if flexible.
   member.element_size = is_reference ? pointer_size : std::max(0LL, clang_Type_getSizeOf(element));
   member.natural_align = is_reference ? pointer_size : std::max(1LL, clang_Type_getAlignOf(type));
-  member.packed = record_is_packed || has_packed_attribute(field);
+  member.packed = record_is_packed || has_attribute(field, CXCursor_PackedAttr);
   if (is_floating(element)) member.kind = Member::Kind::floating;
   if (element.kind == CXType_Atomic) member.kind = Member::Kind::atomic;
   if (element.kind == CXType_Record) {

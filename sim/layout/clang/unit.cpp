@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "sim/layout/clang/regex.hpp"
+#include "sim/layout/clang/text_search.hpp"
 
 namespace bytelane {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "sim/layout/clang/regex.hpp"
+#include "sim/layout/clang/text_search.hpp"
 
 namespace bytelane {
 namespace {
@@ -69,8 +69,8 @@ void Warnings::read_directives() {
 
 void Warnings::classify(const Diagnostic& diagnostic) {
   static const Regex packing_header(
-      "(psh|push|pop)pack|['/"
-      "]pack(ed|ing)?[0-9.]|pack_?(on|off|begin|start|end|push|pop)|[be]pstruct",
+      "(psh|push|pop)pack|['/]pack(ed|ing)?[0-9.]|"
+      "pack_?(on|off|begin|start|end|push|pop)|[be]pstruct",
       REG_ICASE);
   static const Regex packing_word("pack|align|_struct", REG_ICASE);
   static const Regex condition(R"(^\s*#\s*(if|elif|error|[a-z]*\s+pack))", REG_ICASE);

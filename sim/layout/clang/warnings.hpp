@@ -18,7 +18,7 @@ class Warnings {
   /// A message for each error on what looks like a definition, where none of `records` stands.
   [[nodiscard]] std::vector<std::string> lost_definitions(
       const std::vector<CXCursor>& records) const;
-  /// For a source that gave no record at all. Empty if there is no error.
+  /// Empty if there is no error.
   [[nodiscard]] std::string first_error() const;
 
  private:

@@ -12,12 +12,6 @@
 namespace bytelane {
 namespace {
 
-std::string registers(const Run& run, const AccessRecord& record) {
-  if (!is_interrupt(record.verdict.action)) return "";
-  const std::string table = fault_register_table(run.setup().cpu, record.access);
-  return table.empty() ? "" : "What the interrupt reports\n" + table;
-}
-
 std::string cycles(const Run& run, const AccessRecord& record) {
   const RunResult& result = run.result;
   const bool beside_aligned = record.verdict.misaligned;
@@ -72,7 +66,8 @@ std::string explanation_text(const Run& run, const Explanation& seen) {
   return join_sections(
       {paragraph(heading) + paragraph(seen.preface), paragraph(introduction(run, seen)),
        chips_drawing(run.setup(), record.access), timeline(run, seen),
-       shift_drawing(run.setup(), record), registers(run, record), cycles(run, record),
+       shift_drawing(run.setup(), record),
+       interrupt_report(run.setup().cpu, record.access, record.verdict), cycles(run, record),
        pins_note(run), advice(run, record), missed_value_note(run)});
 }
 

@@ -76,8 +76,9 @@ class Timeline {
         add(steps, "and so on");
         break;
       }
-      steps = steps.subspan(uses_handler_frame(steps.front().state) ? add_handler_traffic(steps)
-                                                                    : add_step(steps.front()));
+      const bool in_frame = uses_handler_frame(steps.front().state);
+      if (!in_frame) add_step(steps.front());
+      steps = steps.subspan(in_frame ? add_handler_traffic(steps) : 1);
     }
     return moments_;
   }
@@ -100,7 +101,7 @@ class Timeline {
     return steps.size();
   }
 
-  std::size_t add_step(const Step& step) {
+  void add_step(const Step& step) {
     if (step.transaction) {
       Moment& moment = add({&step, 1}, fmt::format("transaction {}: {}", ++transactions_,
                                                    what_moves(*step.transaction)));
@@ -114,7 +115,6 @@ class Timeline {
     } else {
       add({&step, 1}, purpose_of(step.state, run_, seen_.record));
     }
-    return 1;
   }
 
   [[nodiscard]] std::string what_moves(const BusEvent& event) const {

@@ -58,7 +58,7 @@ AccessDrawing draw_access(const Run& run, const Explanation& seen, const SignalR
   add_step(shown + 1, summary_of(run), whole, true);
 
   const std::string title =
-      fmt::format("A {} on {} with {}, policy {}", describe(record.access),
+      fmt::format("One {} on {} with {}, policy {}", describe(record.access),
                   run.setup().machine_name, run.setup().memory_name, name_of(run.spec.policy));
   Svg picture;
   const TextStyle heading{TextStyle::start, 18, false, true};
@@ -82,13 +82,10 @@ AccessDrawing draw_access(const Run& run, const Explanation& seen, const SignalR
                     "lanes binary. Each is sampled at the clock edge that ends its value.",
                     true);
   }
-  const std::string registers = is_interrupt(record.verdict.action)
-                                    ? fault_register_table(run.setup().cpu, record.access)
-                                    : "";
-  return {fmt::format(R"(<div class="stepper"><div aria-live="polite">{}</div>{}</div>{}{})", steps,
-                      diagram_html, preformatted_html(shift_drawing(run.setup(), record)),
-                      preformatted_html(
-                          registers.empty() ? "" : "What the interrupt reports\n" + registers)),
+  return {fmt::format(
+              R"(<div class="stepper"><div aria-live="polite">{}</div>{}</div>{}{})", steps,
+              diagram_html, preformatted_html(shift_drawing(run.setup(), record)),
+              preformatted_html(interrupt_report(run.setup().cpu, record.access, record.verdict))),
           picture.markup(title + ". " + summary_of(run))};
 }
 

@@ -19,14 +19,10 @@ constexpr EnumArray<Cost, std::string_view> kCostFills{kGrey, kBlue, kGreen, kRe
 constexpr TextStyle kRight{TextStyle::end};
 constexpr TextStyle kSmall{TextStyle::middle, 12};
 
-double share(auto part, auto whole) {
-  return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
-}
-
 std::string value_of(const Comparison& comparison, const Comparison::Row& row) {
   if (!row.flaw.empty()) return row.flaw;
   const std::string time =
-      comparison.bars_show() == "time"
+      comparison.bars_show == Comparison::Measure::time
           ? fmt::format("{:.3f} µs, ", nanoseconds(row.totals, row.run->setup()) / 1000)
           : "";
   if (comparison.of_requests)
@@ -34,7 +30,7 @@ std::string value_of(const Comparison& comparison, const Comparison::Row& row) {
                        bandwidth_gb_s(*row.run).value_or(0));
   const std::string cycles = counted(row.totals.ledger.now().count, "cycle");
   const std::optional<double> ratio = row.totals.ratio();
-  if (ratio && comparison.bars_show() == "ratio")
+  if (ratio && comparison.bars_show == Comparison::Measure::ratio)
     return fmt::format("{:.2f}x aligned ({})", *ratio, cycles);
   return time + cycles +
          (ratio && !comparison.walks_differ() ? fmt::format(", {:.2f}x", *ratio) : "");
@@ -119,11 +115,11 @@ std::string cycles_svg(const Comparison& comparison, std::string_view title) {
   double y = title.empty() ? 0 : 32;
   if (!comparison.of_requests)
     y = 8 + svg.legend({0, y + 8}, svg.width,
-                       {{kGrey, "base cost"},
-                        {kBlue, "extra transactions"},
-                        {kGreen, "shifting"},
-                        {kRed, "trap handler"},
-                        {kOrange, "memory waits"}});
+                       {{kCostFills[Cost::base], "base cost"},
+                        {kCostFills[Cost::extra_transactions], "extra transactions"},
+                        {kCostFills[Cost::shifting], "shifting"},
+                        {kCostFills[Cost::handler], "trap handler"},
+                        {kCostFills[Cost::memory_waits], "memory waits"}});
   const double top = y;
   std::vector<std::string> spoken;
   for (const Comparison::Row& row : rows) {
@@ -192,9 +188,7 @@ std::string banks_svg(const Run& run) {
   const DramConfig& dram = run.setup().memory.dram;
   std::vector<Stack> stacks;
   for (const BankUse& use : run.result.profile.banks) {
-    const std::size_t bank = stacks.size();
-    stacks.push_back({dram.ranks == 1 ? std::to_string(bank)
-                                      : fmt::format("{}.{}", bank / dram.banks, bank % dram.banks),
+    stacks.push_back({bank_name(dram, stacks.size()),
                       knows_bursts_by_bank(run) ? use.bursts - use.activates : 0, use.activates});
   }
   return columns(stacks, dram.ranks == 1 ? "bank" : "rank.bank",

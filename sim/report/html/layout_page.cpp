@@ -6,6 +6,7 @@
 
 #include "sim/report/html/run_parts.hpp"
 #include "sim/report/html/svg.hpp"
+#include "sim/report/layout/advice.hpp"
 #include "sim/report/layout/byte_map.hpp"
 #include "sim/report/layout/side_by_side.hpp"
 #include "sim/report/layout/tables.hpp"
@@ -19,6 +20,7 @@ constexpr std::size_t kMostMapRows = 48;
 constexpr std::size_t kMostErrors = 20;
 /// No further record begins once the page is this large.
 constexpr std::size_t kFullPage = 1'000'000;
+constexpr Address kMapOrigin = 1024;  ///< Rows count from a multiple of it, to keep labels short.
 constexpr double kMapRowHeight = 30;
 constexpr double kMapLeft = 44;
 
@@ -41,6 +43,12 @@ void draw_word(Svg& svg, const MapRow& row, const Shape& declared, double y, dou
   }
 }
 
+std::string map_caption(Address base) {
+  return base < kMapOrigin ? "Each row is one bus word."
+                           : fmt::format("Each row is one bus word, counted from address {}.",
+                                         round_down(base, kMapOrigin));
+}
+
 Svg map_picture(std::string_view title, const Shape& shape, const Shape& declared, Address base,
                 unsigned lanes) {
   const double byte_width = lanes <= 4 ? 44 : 30;
@@ -61,7 +69,7 @@ Svg map_picture(std::string_view title, const Shape& shape, const Shape& declare
     rows_left -= drawn;
     for (std::uint64_t i = 0; i < drawn; ++i, y += kMapRowHeight) {
       svg.text({kMapLeft - 6, y + kMapRowHeight / 2},
-               std::to_string(row.address + i * lanes - round_down(base, 1024)),
+               std::to_string(row.address + i * lanes - round_down(base, kMapOrigin)),
                {TextStyle::end, 12});
       draw_word(svg, row, declared, y, byte_width);
       svg.text({right + 3, y + kMapRowHeight / 2},
@@ -88,14 +96,14 @@ std::string maps_svg(const Study& study, const Bench& bench, std::string_view ti
     }
   }
   all.width = std::max(all.width, kMapLeft + bold.width_of(title));
-  return all.markup("The bytes of " + title_of(study.record()) + " in each layout");
+  return all.markup("The bytes of " + study.record().title() + " in each layout");
 }
 
 std::string study_html(const Study& study, const std::string& abis, const Bench& bench) {
   constexpr std::size_t kMostRows = 100;
   std::string html = fmt::format("<h3>For {}: {}</h3>", escaped(abis),
                                  escaped(summary_of(study.declared().shape)));
-  html += figure_html(maps_svg(study, bench), "Each row is one bus word.", true);
+  html += figure_html(maps_svg(study, bench), map_caption(bench.base), true);
   for (const std::string& sentence : advice_on(study, bench)) html += paragraph_html(sentence);
   std::vector<Cells> fields = field_rows(study.declared().shape, bench);
   for (Cells& row : fields) row.erase(row.begin());
@@ -113,7 +121,7 @@ std::string padding_verdict(std::span<const Studies> records, const Bench& bench
   return fmt::format(
       "{}{} has {}. {}",
       records.size() == 1 ? "" : fmt::format("The most padding among {} records: ", records.size()),
-      title_of(worst.record()), summary_of(worst.declared().shape),
+      worst.record().title(), summary_of(worst.declared().shape),
       advice.empty() || advice.front().ends_with(':') ? "" : advice.front());
 }
 
@@ -123,22 +131,21 @@ std::string byte_map_html(const std::string& title, const Shape& shape, Address 
                           unsigned lanes) {
   return figure_html(
       map_picture(prefix_of(title, 60), shape, shape, base, lanes).markup("The bytes of " + title),
-      "Each row is one bus word.");
+      map_caption(base));
 }
 
 Page layout_page(std::span<const Studies> records, const Bench& bench, const std::string& file,
                  std::span<const std::string> errors) {
-  const Run machine{.scenario = nullptr, .spec = {bench.setup}};
   const Study& first = records.front().front();
-  Page page{"The structs of " + file, padding_verdict(records, bench), "",
-            maps_svg(first, bench,
-                     fmt::format("{} for {}", prefix_of(title_of(first.record()), 60),
-                                 name_of(first.abi))),
-            settings_rows({&machine, 1})};
+  Page page{
+      "The structs of " + file, padding_verdict(records, bench), "",
+      maps_svg(first, bench,
+               fmt::format("{} for {}", prefix_of(first.record().title(), 60), name_of(first.abi))),
+      settings_rows(bench.setup->settings)};
   std::string complaints;
   for (const std::string& error : errors.first(std::min(errors.size(), kMostErrors)))
     complaints += paragraph_html(error);
-  page.add_section("Not shown", complaints);
+  page.add_section("Not shown", complaints + rest_html(errors.size(), kMostErrors));
 
   std::vector<Cells> overview{{"record", "ABI", "bytes", "padding", "packed", "reordered"}};
   for (const Studies& studies : records) {
@@ -146,7 +153,7 @@ Page layout_page(std::span<const Studies> records, const Bench& bench, const std
     const auto size_if = [&](Arrangement way) {
       return study.arranged[way] ? std::to_string(study.arranged[way]->shape.record->size) : "-";
     };
-    overview.push_back({title_of(study.record()), std::string(name_of(study.abi)),
+    overview.push_back({study.record().title(), std::string(name_of(study.abi)),
                         size_if(Arrangement::declared),
                         std::to_string(study.declared().shape.padding),
                         size_if(Arrangement::packed), size_if(Arrangement::reordered)});
@@ -163,7 +170,7 @@ Page layout_page(std::span<const Studies> records, const Bench& bench, const std
     for (const auto& [study, abis] : group_by_layout(studies)) {
       if (page.body_html.size() + html.size() < kFullPage) html += study_html(*study, abis, bench);
     }
-    page.add_section(title_of(studies.front().record()), html);
+    page.add_section(studies.front().record().title(), html);
   }
   std::string notes = paragraph_html(
       shown == records.size()

@@ -79,11 +79,13 @@ std::string table_html(std::string_view columns, std::span<const Cells> rows,
   std::size_t next = 1;
   while (next < rows.size() && next <= most_rows && html.size() < kLargestTable)
     html += row_html(columns, rows[next++], false);
-  return scrolling(html + "</tbody></table>") +
-         paragraph_html(next == rows.size()
-                            ? ""
-                            : fmt::format("And {} more; --json has all.", rows.size() - next),
-                        true);
+  return scrolling(html + "</tbody></table>") + rest_html(rows.size(), next);
+}
+
+std::string rest_html(std::size_t all, std::size_t shown) {
+  return all <= shown
+             ? ""
+             : paragraph_html(fmt::format("And {} more; --json has all.", all - shown), true);
 }
 
 void Page::add_section(std::string_view heading, std::string_view html) {

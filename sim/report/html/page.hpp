@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 #include <vector>
+
 #include "sim/report/text.hpp"
 
 // In this folder, a string that is called `html` or `svg` is markup, and any other is plain text.
@@ -18,6 +19,8 @@ std::string escaped(std::string_view text, std::size_t most_characters = 2000);
 
 std::string paragraph_html(std::string_view text, bool is_quiet = false);
 std::string preformatted_html(std::string_view text);
+/// Says how many were left out, if any.
+std::string rest_html(std::size_t all, std::size_t shown);
 std::string details_html(std::string_view summary, std::string_view html, bool is_open = false);
 /// A wide picture scrolls on a narrow screen, and any other shrinks.
 std::string figure_html(std::string_view svg, std::string_view caption = "", bool is_wide = false);

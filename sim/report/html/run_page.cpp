@@ -7,12 +7,12 @@
 #include "sim/report/break_even.hpp"
 #include "sim/report/comparison_columns.hpp"
 #include "sim/report/diagnosis.hpp"
-#include "sim/report/dram_figures.hpp"
 #include "sim/report/dram_text.hpp"
 #include "sim/report/html/charts.hpp"
 #include "sim/report/html/layout_page.hpp"
 #include "sim/report/html/run_parts.hpp"
 #include "sim/report/html/svg.hpp"
+#include "sim/report/html/verdict.hpp"
 #include "sim/report/notes.hpp"
 #include "sim/report/text.hpp"
 
@@ -21,74 +21,6 @@ namespace {
 
 constexpr std::size_t kMostNotes = 10;
 constexpr std::size_t kMostDetailed = 6;
-
-std::string verdict_on(const Run& run) {
-  const RunResult& r = run.result;
-  if (r.status == Status::error) return "The run failed: " + r.error;
-  if (r.requests) {
-    return fmt::format("{} took {} DRAM clocks, at {:.2f} GB/s of a peak of {:.2f}, and {}.",
-                       counted(r.requests->count, "request"), r.memory.last_data.count,
-                       bandwidth_gb_s(run).value_or(0), peak_gb_s(run.setup()),
-                       energy_text(energy_nj(r).value_or(0), " "));
-  }
-  const std::string cycles = counted(r.ledger.now().count, "cycle");
-  if (r.fault)
-    return fmt::format("An alignment fault stopped the run after {}, on the {}.", cycles,
-                       describe(r.fault->access));
-  if (r.status == Status::crashed) return fmt::format("The program crashed after {}.", cycles);
-  const std::string took =
-      fmt::format("{} took {}", counted(r.counters.accesses, "access", "accesses"), cycles);
-  if (r.counters.corrupted != 0)
-    return fmt::format("{}, but {} touched the wrong bytes.", took, r.counters.corrupted);
-  if (r.missed_values != 0)
-    return fmt::format("{}, but {} did not get the expected value.", took,
-                       counted(r.missed_values, "load"));
-  if (r.program && r.program->was_cut_short())
-    return fmt::format("The program was cut short; until then, {}.", took);
-  if (r.counters.misaligned == 0 || !r.ratio())
-    return fmt::format("{}, with {} misaligned and {}.", took, r.counters.misaligned,
-                       counted(r.ledger.traps, "trap"));
-  return fmt::format("{}, {:.2f}x the aligned run, with {} misaligned and {}.", took, *r.ratio(),
-                     r.counters.misaligned, counted(r.ledger.traps, "trap"));
-}
-
-std::string verdict_on(const Comparison& comparison) {
-  if (comparison.runs.size() == 1) return verdict_on(comparison.runs.front());
-  const auto ratio_under = [&](Policy policy) {
-    const auto run =
-        std::ranges::find(comparison.runs, policy, [](const Run& one) { return one.spec.policy; });
-    return run != comparison.runs.end() && run->result.sound() &&
-                   run->result.counters.misaligned != 0
-               ? run->result.ratio()
-               : std::nullopt;
-  };
-  const std::optional<double> trap = ratio_under(Policy::trap);
-  const std::optional<double> split = ratio_under(Policy::split);
-  if (trap && split && !comparison.counts().empty()) {
-    return fmt::format(
-        "Trapping takes {:.2f}x the cycles of the aligned run, and splitting {:.2f}x. {}", *trap,
-        *split, comparison.verdict());
-  }
-  std::string ranked = comparison.verdict();
-  if (!ranked.empty() && (comparison.of_requests || !comparison.counts().empty())) return ranked;
-
-  const auto flawed =
-      std::ranges::count_if(comparison.runs, [](const Run& run) { return !run.result.sound(); });
-  const Run& worst = *std::ranges::max_element(comparison.runs, {}, [](const Run& run) {
-    return run.result.sound() ? run.result.ratio() : std::nullopt;
-  });
-  const std::string failures =
-      fmt::format("{} of {} runs stopped or went wrong", flawed, comparison.runs.size());
-  if (!worst.result.sound() || worst.result.ratio().value_or(0) <= 1) {
-    return flawed != 0              ? failures + '.'
-           : !ranked.empty()        ? ranked
-           : comparison.of_requests ? "The runs are not ranked, as their work differs."
-                                    : "Misalignment costs nothing in any of these runs.";
-  }
-  return fmt::format("Misalignment costs most for {}: {:.2f}x the aligned run{}. {}",
-                     worst.axes.name(worst), *worst.result.ratio(),
-                     flawed != 0 ? "; " + failures : "", ranked);
-}
 
 std::string cycles_html(const Comparison& comparison) {
   std::vector<FigureColumn> columns = main_columns(comparison);
@@ -151,12 +83,12 @@ void add_for_each(Page& page, std::string_view heading, std::span<const Run> run
 
 std::string notes_html(const Comparison& comparison) {
   std::string html;
-  std::size_t left = kMostNotes;
-  for (const auto& [names, note] : comparison.notes()) {
-    if (left-- == 0) break;
+  const auto notes = comparison.notes();
+  for (const auto& [names, note] : std::span(notes).first(std::min(notes.size(), kMostNotes))) {
     html += (comparison.runs.size() == 1 ? "" : "<h3>" + escaped(names, 200) + "</h3>") +
             preformatted_html(note);
   }
+  html += rest_html(notes.size(), kMostNotes);
   for (const Run& run : comparison.runs.first(std::min<std::size_t>(comparison.runs.size(), 200))) {
     if (run.result.status == Status::error && html.size() < 50'000)
       html += paragraph_html(run.axes.name(run) + ": " + run.result.error);
@@ -177,7 +109,7 @@ Page comparison_page(std::span<const Run> runs, std::span<const AccessPanel> pan
   const Comparison comparison(runs);
   const Scenario* const only = comparison.axes.input ? nullptr : runs.front().scenario.get();
   Page page{comparison.title(), verdict_on(comparison), "",
-            cycles_svg(comparison, comparison.title()), settings_rows(runs)};
+            cycles_svg(comparison, comparison.title()), settings_rows(shared_settings(runs))};
   if (only != nullptr)
     page.body_html = paragraph_html(only->description) + paragraph_html(only->lesson);
   if (comparison.of_requests && runs.size() == 1 && runs.front().result.requests) {
@@ -212,20 +144,19 @@ Page remark_page(std::string_view remark) {
   return {std::string(remark), "", "", picture.markup(remark)};
 }
 
-Page run_page(const Run& run, std::span<const AccessPanel> panels) {
-  return comparison_page({&run, 1}, panels);
-}
-
 Page explanation_page(const Run& run, const Explanation& seen, const AccessPanel& panel) {
   const Comparison comparison({&run, 1});
-  Page page{fmt::format("A {} on {}, policy {}", describe(seen.record.access),
+  Page page{fmt::format("One {} on {}, policy {}", describe(seen.record.access),
                         describe(run.setup()), name_of(run.spec.policy)),
-            verdict_on(run), paragraph_html(seen.preface), panel.picture, settings_rows({&run, 1})};
+            verdict_on(run), paragraph_html(seen.preface), panel.picture,
+            settings_rows(run.setup().settings)};
   if (run.result.sound() && run.result.counters.misaligned != 0) {
     page.verdict = fmt::format("It is misaligned, and takes {} in place of {}: {:.2f}x.",
                                counted(run.result.ledger.now().count, "cycle"),
                                run.result.baseline.now().count, run.result.ratio().value_or(1));
   }
+  if (run.result.first_corrupted)
+    page.verdict = "The data is wrong: it " + wrong_data_effect(*run.result.first_corrupted) + '.';
   add_accesses(page, {&panel, 1}, false);
   page.add_section("Where the cycles went", cycles_html(comparison));
   page.add_section("What to know", notes_html(comparison));

@@ -5,7 +5,7 @@
 
 namespace bytelane {
 
-Page run_page(const Run& run, std::span<const AccessPanel> panels);
+/// Of one run too.
 Page comparison_page(std::span<const Run> runs, std::span<const AccessPanel> panels);
 Page explanation_page(const Run& run, const Explanation& seen, const AccessPanel& panel);
 

@@ -85,15 +85,21 @@ std::string figures_html(const Run& run) {
   return details_html("All figures, by their keys in JSON", table_html("c>", rows));
 }
 
-std::vector<Cells> settings_rows(std::span<const Run> runs) {
-  std::vector<Cells> rows{{"key", "value", "meaning"}};
+Settings shared_settings(std::span<const Run> runs) {
+  Settings shared;
   for (const Setting& setting : runs.front().setup().settings) {
     const auto agrees = [&](const Run& run) {
       const Setting* const own = run.setup().settings.find(setting.key);
-      return own != nullptr && own->items == setting.items &&
-             run.varied.find(setting.key) == nullptr;
+      return own != nullptr && own->items == setting.items && !run.varied.has(setting.key);
     };
-    if (!std::ranges::all_of(runs, agrees)) continue;
+    if (std::ranges::all_of(runs, agrees)) shared.set(setting);
+  }
+  return shared;
+}
+
+std::vector<Cells> settings_rows(const Settings& settings) {
+  std::vector<Cells> rows{{"key", "value", "meaning"}};
+  for (const Setting& setting : settings) {
     const auto key = std::ranges::find(all_keys(), setting.key, &Key::pattern);
     rows.push_back(
         {setting.key, setting.joined(), std::string(key != all_keys().end() ? key->meaning : "")});

@@ -13,6 +13,7 @@ std::string dram_html(const Run& run);
 /// Every figure of the JSON report.
 std::string figures_html(const Run& run);
 /// Those that all the runs share.
-std::vector<Cells> settings_rows(std::span<const Run> runs);
+Settings shared_settings(std::span<const Run> runs);
+std::vector<Cells> settings_rows(const Settings& settings);
 
 }  // namespace bytelane

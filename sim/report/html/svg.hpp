@@ -57,7 +57,7 @@ class Svg {
   void text(Point at, std::string_view text, TextStyle style = {});
   /// A box with text in its middle, if that fits.
   void cell(Box box, std::string_view label, std::string_view fill = "", double text_size = 14);
-  /// Swatches and their names in a row that wraps at `width`. Returns the y below them.
+  /// Swatches and their names in a row that wraps at `most_width`. Returns the y below them.
   double legend(
       Point at, double most_width,
       std::initializer_list<std::pair<std::string_view, std::string_view>> fills_and_names);

@@ -16,10 +16,6 @@ bool crosses(const ShapeField& field, std::uint64_t base, unsigned lanes) {
   return blocks_touched(base + field.offset(), size, lanes) > blocks_touched(0, size, lanes);
 }
 
-}  // namespace
-
-namespace {
-
 void claim(MapRow& row, std::uint64_t first, std::uint64_t size, int number) {
   for (std::uint64_t address = row.address; int& owner : row.owners) {
     if (address++ - first < size) owner = owner == MapRow::kPadding ? number : MapRow::kShared;

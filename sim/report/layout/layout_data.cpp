@@ -26,7 +26,7 @@ Json field_json(const ShapeField& field, const Shape& shape, const Bench& bench)
 
 Json totals_json(const WalkTotals& totals) {
   Json json = json_object(7);
-  json["status"] = totals.stopped ? "fault" : "ok";
+  json["status"] = totals.status();
   json["misaligned"] = totals.misaligned;
   json["corrupted"] = totals.corrupted;
   json["transactions"] = totals.transactions;
@@ -99,14 +99,12 @@ void add_rows(std::string& csv, const Study& study, Arrangement arrangement, Rea
   for (std::size_t i = 0; i < arranged.in_declared_order.size(); ++i) {
     const ShapeField& field = arranged.in_declared_order[i];
     const WalkTotals& own = arranged.costs[reach].by_field[i];
-    csv += fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{}\n", csv_text(study.record().name),
-                       name_of(study.abi), name_of(arrangement), arranged.shape.record->size,
-                       name_of(reach), csv_text(field.member->name), field.offset(), field.size(),
-                       field.align,
-                       arranged.costs[reach].total.stopped ? "fault"
-                       : own.corrupted != 0                ? "wrong data"
-                                                           : "ok",
-                       own.transactions, own.traps, own.cycles);
+    csv += fmt::format(
+        "{},{},{},{},{},{},{},{},{},{},{},{},{}\n", csv_text(study.record().name),
+        name_of(study.abi), name_of(arrangement), arranged.shape.record->size, name_of(reach),
+        csv_text(field.member->name), field.offset(), field.size(), field.align,
+        own.accesses == 0 && arranged.costs[reach].total.stopped ? "not reached" : own.status(),
+        own.transactions, own.traps, own.cycles);
   }
 }
 
@@ -118,7 +116,7 @@ std::string layout_json(std::span<const Studies> records, const Bench& bench,
   json["machine"] = bench.setup->machine_name;
   json["memory"] = bench.setup->memory_name;
   json["policy"] = name_of(bench.policy);
-  json["base"] = bench.base;
+  json["base"] = fmt::format("{:#x}", bench.base);
   json["errors"] = errors;
   Json& list = json["records"] = Json::array();
   for (const Studies& studies : records) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "sim/report/layout/advice.hpp"
 #include "sim/report/layout/byte_map.hpp"
 #include "sim/report/layout/side_by_side.hpp"
 #include "sim/report/layout/tables.hpp"
@@ -101,7 +102,7 @@ std::string layout_text(std::span<const Studies> records, const Bench& bench) {
       const Record& record = study->record();
       sections.insert(
           sections.end(),
-          {paragraph(fmt::format("{} ({}:{}) for {}: {}", title_of(record),
+          {paragraph(fmt::format("{} ({}:{}) for {}: {}", record.title(),
                                  record.file.substr(record.file.rfind('/') + 1), record.line, abis,
                                  summary_of(study->declared().shape))),
            text_of("<>>><<", field_rows(study->declared().shape, bench)), byte_maps(*study, bench),

@@ -20,6 +20,7 @@ std::string fingerprint(const Study& study) {
   std::string text = summary_of(study.declared().shape) + study.record().reordered_source;
   for (const ShapeField& field : study.declared().shape.fields)
     text += fmt::format(" {} {} {}", field.member->name, place_of(&field), field.align);
+  for (const Cells& row : cost_rows(study)) text += fmt::to_string(fmt::join(row, " "));
   return text;
 }
 
@@ -76,7 +77,7 @@ std::string abi_heading(const Studies& studies) {
   const auto is_marked = [](const Cells& row) {
     return std::ranges::any_of(row, [](const std::string& cell) { return cell.ends_with('*'); });
   };
-  const std::string title = title_of(studies.front().record());
+  const std::string title = studies.front().record().title();
   if (std::ranges::none_of(abi_rows(studies), is_marked))
     return title + " is the same for these ABIs";
   return fmt::format("{} differs between the ABIs; * marks what is not as for {}", title,

@@ -4,7 +4,7 @@
 
 namespace bytelane {
 
-/// ABIs under which a record has the same layout . The first stands for them.
+/// ABIs under which a record has the same layout and the same costs. The first stands for them.
 struct AbiGroup {
   const Study* study = nullptr;
   std::string abis;

@@ -6,6 +6,41 @@
 #include "sim/report/layout/words.hpp"
 
 namespace bytelane {
+namespace {
+
+/// One of a study's walks that differs from the others.
+struct CostColumn {
+  std::string layout;
+  std::string reach;
+  std::uint64_t bytes = 0;
+  const WalkCost* cost = nullptr;
+};
+
+std::vector<CostColumn> cost_columns(const Study& study) {
+  std::vector<CostColumn> columns;
+  for (const Arrangement arrangement : all_of<Arrangement>()) {
+    const std::optional<Arranged>& arranged = study.arranged[arrangement];
+    if (!arranged) continue;
+    if (arrangement == Arrangement::packed && study.best_base &&
+        arranged->shape.record->size == study.record().size &&
+        arranged->costs == study.declared().costs) {
+      continue;
+    }
+    const std::uint64_t bytes = study.count * arranged->shape.record->size;
+    const std::string label(label_of(arrangement));
+    columns.push_back({label, "compiled", bytes, &arranged->costs[Reach::compiled]});
+    if (arranged->reach_matters())
+      columns.push_back({label, "cast pointer", bytes, &arranged->costs[Reach::cast]});
+    if (const auto& best = study.best_base;
+        arrangement == Arrangement::declared && best && !best->cost.by_field.empty()) {
+      columns.push_back({fmt::format("at {} mod {}", best->offset, best->modulus), "cast pointer",
+                         study.count * best->stride, &best->cost});
+    }
+  }
+  return columns;
+}
+
+}  // namespace
 
 std::vector<Cells> field_rows(const Shape& shape, const Bench& bench) {
   const unsigned lanes = bench.setup->bus.lanes;
@@ -45,9 +80,7 @@ std::vector<Cells> cost_rows(const Study& study) {
     rows.push_back(std::move(row));
   };
   const auto cycles = [](const WalkTotals& totals) {
-    return totals.stopped          ? "fault"
-           : totals.corrupted != 0 ? "wrong data"
-                                   : std::to_string(totals.cycles);
+    return totals.sound() ? std::to_string(totals.cycles) : std::string(totals.status());
   };
   add("", [](const CostColumn& c) { return c.layout; });
   add("", [](const CostColumn& c) { return c.reach; });

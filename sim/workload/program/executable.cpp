@@ -9,15 +9,14 @@
 #include <memory>
 
 #include "bytelane/cpu/program/address_space.hpp"
-#include "sim/config/settings.hpp"
+#include "sim/support/error.hpp"
 
 namespace bytelane {
 namespace {
 
 constexpr std::string_view kHowToBuild =
     "build it with 'powerpc-linux-gnu-gcc -O2 -g -static', or with 'riscv64-unknown-elf-gcc -O2 -g "
-    "-march=rv32imac "
-    "-mabi=ilp32 --specs=picolibc.specs --oslib=semihost --crt0=semihost'";
+    "-march=rv32imac -mabi=ilp32 --specs=picolibc.specs --oslib=semihost --crt0=semihost'";
 constexpr std::uint64_t kMostSegmentBytes = std::uint64_t{1} << 30;
 
 class Reader {

@@ -73,7 +73,7 @@ constexpr std::uint32_t kMapFixed = 0x10;
 constexpr std::uint32_t kMapAnonymous = 0x20;
 constexpr std::uint32_t kMostPieces = 1024;
 
-Address page_end(Address address) { return round_down(address + kPageBytes - 1, kPageBytes); }
+Address page_end(Address address) { return round_up(address, kPageBytes); }
 Rights rights_of(std::uint32_t protection) {
   return (protection & 2) != 0 ? Rights::read_write : protection != 0 ? Rights::read : Rights::none;
 }

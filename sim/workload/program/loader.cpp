@@ -95,7 +95,7 @@ Address heap_start(const Executable& executable) {
   Address end = executable.landmark("__stack").value_or(0);
   for (const Executable::Segment& segment : executable.segments)
     end = std::max(end, segment.address + segment.size);
-  return round_down(end + kPageBytes - 1, kPageBytes);
+  return round_up(end, kPageBytes);
 }
 
 }  // namespace bytelane

@@ -1,4 +1,4 @@
-#include "sim/workload/crash_dump.hpp"
+#include "sim/config/crash_dump.hpp"
 
 #include <fmt/format.h>
 
@@ -91,14 +91,13 @@ class DumpReader {
           found.mnemonic.ends_with("mw") ? 32 - dsisr.data_register : 1;  // Up to r31.
       candidates.push_back(
           {found.direction, found.kind, found.size * registers, access_.address, access_.pc,
-           found.encoding | dsisr.data_register << 21 | dsisr.base_register << 16});
+           found.encoding.match | dsisr.data_register << 21 | dsisr.base_register << 16});
       names.push_back(fmt::format("{}, of class {}", found.mnemonic, name_of(found.kind)));
     }
     if (dsisr.bits() != bits || candidates.empty()) {
       fail(
           "DSISR {:#x} is not that of an alignment interrupt; check that the vector was 0x600, and "
-          "not 0x300, "
-          "a data storage interrupt",
+          "not 0x300, a data storage interrupt",
           bits);
     }
     remarks_ = fmt::format("DSISR names {}.", fmt::join(names, ", or "));

@@ -2,8 +2,10 @@
 
 #include <regex.h>
 
+#include <algorithm>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace bytelane {
 
@@ -28,5 +30,20 @@ class Regex {
  private:
   regex_t compiled_{};
 };
+
+/// The identifiers and keywords in a text.
+inline std::vector<std::string_view> words_of(std::string_view text) {
+  const auto in_word = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_';
+  };
+  std::vector<std::string_view> words;
+  for (const char* start = text.begin();
+       (start = std::find_if(start, text.end(), in_word)) != text.end();) {
+    const char* const end = std::find_if_not(start, text.end(), in_word);
+    if (std::isdigit(static_cast<unsigned char>(*start)) == 0) words.emplace_back(start, end);
+    start = end;
+  }
+  return words;
+}
 
 }  // namespace bytelane

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "sim/config/setup.hpp"
+#include "sim/platform/engine.hpp"
+#include "sim/workload/program/program.hpp"
+#include "sim/workload/trace_sink.hpp"
+
+namespace bytelane {
+
+/// All that decides one simulation.
+struct RunSpec {
+  std::shared_ptr<const Setup> setup;
+  Policy policy = Policy::native;
+  Engine engine = Engine::fast;
+  std::function<void(TraceSink&)> workload{};
+  std::optional<Program> program{};  ///< Runs in place of `workload`.
+};
+
+}  // namespace bytelane
