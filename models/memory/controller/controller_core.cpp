@@ -32,19 +32,19 @@ bool ControllerCore::offer_next(Take take) const {
   return true;
 }
 
-[[gnu::flatten]] Command ControllerCore::next() const {
+[[gnu::flatten, gnu::noinline]] Command ControllerCore::next() const {
   Command next;
   return offer_next([&](const Command& command) { next = command; }) ? next : next_for_refresh();
 }
 
-[[gnu::flatten]] void ControllerCore::commit(const Command& command) {
+[[gnu::flatten, gnu::noinline]] void ControllerCore::commit(const Command& command) {
   if (command.type == CommandType::refresh ||
       (command.type == CommandType::precharge && command.a10))
     return commit_for_refresh(command);
   commit_for_burst(command);
 }
 
-[[gnu::flatten]] BusCycle ControllerCore::step() {
+[[gnu::flatten, gnu::noinline]] BusCycle ControllerCore::step() {
   if (!offer_next([&](const Command& command) { commit_for_burst(command); })) {
     commit_for_refresh(next_for_refresh());
   }
@@ -72,24 +72,29 @@ inline void ControllerCore::commit_for_burst(const Command& command) {
 
 void ControllerCore::advance_to(BusCycle cycle) {
   while (!idle_through(cycle)) {
-    const Command command = next();
+    const Command command = queue_.empty() ? next_for_refresh() : next();
     if (command.cycle > cycle) return;
     const bool on_time = command.type == CommandType::refresh && command.cycle == refresh_due_;
     if (on_time && queue_.empty() && state_.open_banks() == 0 && observer_ == nullptr) {
       skip_refreshes_before(cycle);
-      step();
+            commit_for_refresh(next_for_refresh());
     } else {
-      commit(command);
+      queue_.empty() ? commit_for_refresh(command) : commit(command);
     }
   }
 }
 
-[[gnu::noinline]] BusCycle ControllerCore::serve_from_queue(PhysicalAddress address,
-                                                            Direction direction, std::uint8_t words,
-                                                            BusCycle arrival) {
+[[gnu::noinline, gnu::flatten]] BusCycle ControllerCore::serve_the_long_way(PhysicalAddress address,
+    Direction direction, std::uint8_t words, BusCycle arrival) {
   advance_to(arrival);
-  submit({address, direction, words}, arrival);
-  while (!queue_.empty()) step();
+  if (observer_ != nullptr) {
+    submit({address, direction, words}, arrival);
+    while (!queue_.empty()) step();
+  } else {
+    not_before_ = later(not_before_, arrival + BusCycle{1});
+    const Cell cell = map_.cell_at(address);
+    while (!serve_before_refresh(cell, direction, words)) commit_for_refresh(next_for_refresh());
+  }
   return not_before_ - BusCycle{1};
 }
 

@@ -56,24 +56,15 @@ class ControllerCore {
   /// of its READ or WRITE.
   BusCycle serve_alone(PhysicalAddress address, Direction direction, std::uint8_t words,
                        BusCycle arrival) {
-    if (refresh_due_ <= arrival || observer_ != nullptr) [[unlikely]]
-      return serve_from_queue(address, direction, words, arrival);
-    // With nothing to choose from, the same steps need no queue.
-    not_before_ = arrival + BusCycle{1};
-    bool opened = false;
-    const bool served =
-        offer_commands(map_.cell_at(address), direction, [&](const Command& command) {
-          if (command.cycle >= refresh_due_ && !opened) [[unlikely]]
-            return false;
-          opened = command.type == CommandType::activate;
-          record(command, words);
-          return true;
-        });
-    return served ? not_before_ - BusCycle{1}
-                  : serve_from_queue(address, direction, words, not_before_ - BusCycle{1});
+        if (refresh_due_ > arrival && observer_ == nullptr) [[likely]] {
+      not_before_ = arrival + BusCycle{1};
+      if (serve_before_refresh(map_.cell_at(address), direction, words)) [[likely]]
+        return not_before_ - BusCycle{1};
+    }
+    return serve_the_long_way(address, direction, words, arrival);
   }
 
-  [[nodiscard]] BusCycle clocks_to_move(Direction direction, unsigned words) const {
+[[nodiscard]] BusCycle clocks_to_move(Direction direction, unsigned words) const {
     return {clocks_to_move_[direction][words]};
   }
 
@@ -129,6 +120,18 @@ class ControllerCore {
                                         : offer(CommandType::write, close_pages_);
   }
 
+    /// With nothing to choose from, a burst's steps need no queue. False if a refresh comes between.
+  bool serve_before_refresh(const Cell& cell, Direction direction, unsigned words) {
+    bool opened = false;
+    return offer_commands(cell, direction, [&](const Command& command) {
+      if (command.cycle >= refresh_due_ && !opened) [[unlikely]]
+        return false;
+      opened = command.type == CommandType::activate;
+      record(command, words);
+      return true;
+    });
+  }
+
   /// All that a burst's command changes outside the queue.
   void record(const Command& command, unsigned words) {
     state_.record(command);
@@ -151,7 +154,7 @@ class ControllerCore {
   template <typename Take>
   bool offer_next(Take take) const;
   void commit_for_burst(const Command& command);
-  BusCycle serve_from_queue(PhysicalAddress address, Direction direction, std::uint8_t words,
+  BusCycle serve_the_long_way(PhysicalAddress address, Direction direction, std::uint8_t words,
                             BusCycle arrival);
   [[nodiscard]] Command next_for_refresh() const;
   void commit_for_refresh(const Command& command);

@@ -9,12 +9,14 @@ ChannelState::ChannelState(const DramConfig& dram)
       group_count_(dram.ranks * dram.bank_groups),
       group_bits_(std::countr_zero(dram.bank_groups)) {
   retime(dram.timing);
-  rows_.fill(kNoRow);
-  for (auto& times : last_.items) times.fill(kLongAgo);
-  bank_ready_ = group_ready_ = last_;
+    Times never;
+  never.items.fill(kLongAgo);
+  groups_.fill({never});
+  for (RankState& rank : ranks_) rank.last = never;
   for (unsigned bank = 0; bank < bank_count_; ++bank) {
-    group_of_[bank] = bank / dram.banks * dram.bank_groups + bank % dram.bank_groups;
-    ranks_[bank / dram.banks].banks |= set_of(Bank{bank});
+    const unsigned rank = bank / dram.banks;
+    banks_[bank] = {never, never, kNoRow, rank * dram.bank_groups + bank % dram.bank_groups, rank};
+    ranks_[rank].banks |= set_of(Bank{bank});
   }
 }
 
@@ -29,10 +31,18 @@ void ChannelState::retime(const Timing& timing) {
       if (!rule.to.contains(to) || rule.from_fourth_last) continue;
       for (const Scope scope :
            {rule.scope, rule.scope == Scope::rank ? Scope::group : rule.scope}) {
-        delays_[rule.from][scope][to] = std::max(delays_[rule.from][scope][to], rule.delay(timing));
+        delays_[rule.from][scope][to] = later(delays_[rule.from][scope][to], {rule.delay(timing)});
       }
     }
   }
+}
+
+BusCycle ChannelState::earliest_in_rank(CommandType type, unsigned rank) const {
+  using enum CommandType;
+  BusCycle cycle = kLongAgo;
+  for (const CommandType from : {activate, precharge, refresh, load_mode})
+    cycle = later(cycle, ranks_[rank].last[from] + delays_[from][Scope::rank][type]);
+  return cycle;
 }
 
 BusCycle ChannelState::earliest_precharge_all(unsigned rank) const {
@@ -64,8 +74,8 @@ bool ChannelState::breaks(const Rule& rule, CommandType type, Bank bank, BusCycl
   for (unsigned other = 0; other < bank_count_; ++other) {
     const bool same_rank = rank_of(Bank{other}) == rank_of(bank);
     const EnumArray<Scope, bool> in_scope{
-        Bank{other} == bank, group_of_[other] == group_of_[index_of(bank)], same_rank, !same_rank};
-    if (in_scope[rule.scope] && last_[rule.from][other] > since) return true;
+        Bank{other} == bank, banks_[other].group == banks_[index_of(bank)].group, same_rank, !same_rank};
+    if (in_scope[rule.scope] && banks_[other].last[rule.from] > since) return true;
   }
   return false;
 }
@@ -84,7 +94,7 @@ void ChannelState::record_rare(const Command& command) {
 
 BusCycle ChannelState::active_time(unsigned rank, BusCycle end) const {
   return end - ranks_[rank].idle_time -
-         (any_row_open(rank) ? BusCycle{} : later({}, end - ranks_[rank].closed_at));
+         (any_row_open(rank) ? BusCycle{} : later({}, end - ranks_[rank].closed_at()));
 }
 
 }  // namespace bytelane

@@ -32,7 +32,7 @@ struct Command {
   bool a10 = false;
   Cell cell{};
 
-  [[nodiscard]] bool moves_data() const {
+  [[nodiscard]] constexpr bool moves_data() const {
     return type == CommandType::read || type == CommandType::write;
   }
   /// Of one that does.

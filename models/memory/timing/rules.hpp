@@ -4,6 +4,7 @@
 
 #include "bytelane/memory/timing/command.hpp"
 #include "bytelane/memory/timing/timing.hpp"
+#include <algorithm>
 
 namespace bytelane {
 
@@ -96,20 +97,24 @@ inline constexpr std::array kDdr4 = kEveryDdr + std::to_array<Rule>({
 inline constexpr EnumArray<Standard, std::span<const Rule>> kRules{rules::kSdr, rules::kDdr3,
                                                                    rules::kDdr4};
 
-/// For each command, those that a rule of any standard makes wait.
-constexpr auto held_up(bool in_bank) {
-  EnumArray<CommandType, EnumSet<CommandType>> by_command;
-  for (const std::span<const Rule> table : kRules.items) {
-    for (const Rule& rule : table) {
-      for (const CommandType to : all_of<CommandType>()) {
-        if (rule.to.contains(to) && (rule.scope == Scope::bank) == in_bank)
-          by_command[rule.from].insert(to);
-      }
-    }
-  }
-  return by_command;
+/// Whether a rule of any standard makes `to` wait for `from`: in its bank, or else beyond that.
+constexpr bool holds_up(CommandType from, CommandType to, bool in_bank) {
+  return std::ranges::any_of(kRules.items, [&](std::span<const Rule> table) {
+    return std::ranges::any_of(table, [&](const Rule& rule) {
+      return rule.from == from && rule.to.contains(to) && (rule.scope == Scope::bank) == in_bank;
+    });
+  });
 }
-inline constexpr auto kHeldUpInBank = held_up(true);
-inline constexpr auto kHeldUpBeyondBank = held_up(false);
+
+/// These two go to a whole rank. So must every rule for them, and none may count from a burst.
+constexpr bool is_for_rank(CommandType type) {
+  return type == CommandType::refresh || type == CommandType::load_mode;
+}
+static_assert(std::ranges::all_of(kRules.items, [](std::span<const Rule> table) {
+  return std::ranges::all_of(table, [](const Rule& rule) {
+    return (rule.scope == Scope::rank && !Command{{}, rule.from}.moves_data()) ||
+           !(rule.to.contains(CommandType::refresh) || rule.to.contains(CommandType::load_mode));
+  });
+}));
 
 }  // namespace bytelane
