@@ -53,9 +53,16 @@ class DataCache {
       }
       oldest = std::min(oldest, line.stamp);
     }
-    recent = offset_in(oldest, kMostLines);
-    lines_[recent].stamp = (clock_ += kMostLines) | recent;
-    return lines_[recent];
+        return stamp(recent = offset_in(oldest, kMostLines));
+  }
+
+  // For a caller that remembers where a line was.
+  [[nodiscard]] std::uint32_t most_recent(PhysicalAddress tag) const { return recent_[number_of_set(tag)]; }
+  [[nodiscard]] bool holds(std::uint32_t number, PhysicalAddress tag) const { return lines_[number].tag == tag; }
+  void touch_again(std::uint32_t number, Direction direction) {
+    Line& line = stamp(number);
+    recent_[number_of_set(line.tag)] = number;
+    if (direction == Direction::store) line.dirty = true;
   }
 
   /// Leaves the order of use as it is. Null on a miss.
@@ -76,6 +83,10 @@ class DataCache {
  private:
   [[nodiscard]] std::size_t number_of_set(PhysicalAddress tag) const {
     return offset_in(tag >> line_bits_, sets_);
+  }
+    Line& stamp(std::uint32_t number) {
+    lines_[number].stamp = (clock_ += kMostLines) | number;
+    return lines_[number];
   }
   std::span<Line> set_of(PhysicalAddress tag) {
     return {&lines_[number_of_set(tag) * ways_], ways_};

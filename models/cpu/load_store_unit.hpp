@@ -89,6 +89,17 @@ class LoadStoreUnit {
     if (baseline_) baseline_->sequencer.path.time_word(piece);
     return run_.path.place_of(piece);
   }
+    /// Does to a cache line what a hit does. False, with nothing done, if it has left that place.
+  bool touch_again(std::uint32_t line, PhysicalAddress tag, Direction direction) {
+    if (handled_ || !run_.path.cache().holds(line, tag)) return false;
+    if (baseline_) {
+      DataCache& other = baseline_->sequencer.path.cache();
+      if (!other.holds(line, tag)) return false;
+      other.touch_again(line, direction);
+    }
+    run_.path.cache().touch_again(line, direction);
+    return true;
+  }
   void count_hits(std::uint64_t loads, std::uint64_t stores, CpuCycle last_end) {
     counters_.accesses += loads + stores;
     run_.path.count_repeats(loads, stores, last_end);

@@ -54,16 +54,21 @@ void Shortcuts::note(const Access& access, const Verdict& verdict) {
   heed_watchers();
   if (!exclusive_) return;
   if (!cached_) renew_deadline();
-  if (is_interrupt(verdict.action)) return drop_all();
+  if (is_interrupt(verdict.action)) return close_all();
   const Address first = round_down(access.first_byte(), verdict.alignment);  // The baseline's.
   const Address end = access.first_byte() + access.size;
   for (Address at = first & block_mask_; at < end; at += 1U << block_bits_)
-    *entry_of_group(unit_.physical(at)) = {};
+    entry_of_group(unit_.physical(at))->tags = kClosed;
 }
 
 void Shortcuts::drop_all() {
+  close_all();
+  if (cached_) formers_.fill({});
+}
+
+void Shortcuts::close_all() {
   if (!exclusive_) return entries_.fill({});
-  for (Entry* entry : by_group_) *entry = {};
+  for (Entry* entry : by_group_) entry->tags = kClosed;
 }
 
 }  // namespace bytelane

@@ -13,14 +13,17 @@ using i32 = std::int32_t;
 using u64 = std::uint64_t;
 using i64 = std::int64_t;
 
-/// What the meaning of an instruction is written against. Each meaning is compiled twice: `quick`,
-/// where an access takes a shortcut or gives up, and in full, where it goes through the unit.
+/// How hard an access tries. It takes a shortcut; or first opens a closed one again; or goes through
+/// the unit. Each but the last may give up.
+enum class Effort : std::uint8_t { quick, reopening, full };
+
+/// What the meaning of an instruction is written against. It is compiled for each effort.
 template <typename Machine>
 struct Step {
   Machine& hart;
   const Op& op;
   std::int64_t now;
-  bool quick;
+    Effort effort;
 
   /// Reads a T, and converts it into `value`. `value` is untouched unless this gives Flow::next.
   template <typename T, typename Register>
@@ -28,7 +31,7 @@ struct Step {
     const std::uint8_t* from = reach<Direction::load, sizeof(T)>(address, kind);
     if (from == nullptr) {
       const Flow flow =
-          quick ? Flow::retry : hart.access(Direction::load, address, sizeof(T), kind);
+          effort != Effort::full ? Flow::retry : hart.access(Direction::load, address, sizeof(T), kind);
       if (flow != Flow::next) return flow;
       from = hart.bytes.data();
     }
@@ -42,7 +45,7 @@ struct Step {
   template <typename T, typename Register>
   Flow store(std::uint32_t address, Register value, AccessClass kind = AccessClass::integer) {
     std::uint8_t* const to = reach<Direction::store, sizeof(T)>(address, kind);
-    if (to == nullptr && quick) return Flow::retry;
+    if (to == nullptr && effort != Effort::full) return Flow::retry;
     const T raw = in_machine_order(static_cast<T>(value));
     std::memcpy(to != nullptr ? to : hart.bytes.data(), &raw, sizeof raw);
     return to != nullptr ? Flow::next : hart.access(Direction::store, address, sizeof(T), kind);
@@ -63,7 +66,9 @@ struct Step {
  private:
   template <Direction Way, unsigned Size>
   std::uint8_t* reach(std::uint32_t address, AccessClass kind) {
-    if (quick) return hart.memory.shortcuts.template hit<Way, Size>(address, now);
+    Shortcuts& shortcuts = hart.memory.shortcuts;
+    if (effort == Effort::reopening && !shortcuts.reopen<Way, Size>(address)) return nullptr;
+    if (effort != Effort::full) return shortcuts.hit<Way, Size>(address, now);
     return kind == AccessClass::atomic ? nullptr : hart.template open_shortcut<Way>(address, Size);
   }
 
@@ -92,19 +97,22 @@ template <typename S, typename Meaning>
   hart.begin_in_full(op, now + 1);
   Flow flow = Flow::leave;
   {
-    S step{{static_cast<std::remove_reference_t<decltype(S::hart)>&>(hart), *op, now + 1, false}};
+    S step{{static_cast<std::remove_reference_t<decltype(S::hart)>&>(hart), *op, now + 1, Effort::full}};
     flow = flow_of<S, Meaning>(step);
   }
   hart.finish_in_full(op, flow);
 }
 
-template <typename S, typename Meaning>
-[[gnu::flatten, gnu::aligned(64)]] void execute(Hart& hart, const Op* op, std::int64_t now) {
-  S step{{static_cast<std::remove_reference_t<decltype(S::hart)>&>(hart), *op, now + 1, true}};
+template <typename S, typename Meaning, Effort Try = Effort::quick>
+[[gnu::noinline, gnu::flatten, gnu::aligned(64)]] void execute(Hart& hart, const Op* op, std::int64_t now) {
+  S step{{static_cast<std::remove_reference_t<decltype(S::hart)>&>(hart), *op, now + 1, Try}};
   const Flow flow = flow_of<S, Meaning>(step);
   if constexpr (!std::is_void_v<std::invoke_result_t<Meaning, S&>>) {
-    if (flow == Flow::retry) [[unlikely]]
+    if (flow == Flow::retry) [[unlikely]] {
+      if (Try == Effort::quick && hart.may_reopen_shortcuts())
+        return execute<S, Meaning, Effort::reopening>(hart, op, now);
       return execute_in_full<S, Meaning>(hart, op, now);
+    }
     if (flow == Flow::branch) return hart.branch(op, step.now);
     if (flow == Flow::jump) return hart.jump(op, step.now);
   }
