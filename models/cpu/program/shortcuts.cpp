@@ -23,7 +23,7 @@ Shortcuts::Shortcuts(LoadStoreUnit& unit) : unit_(unit), cached_(unit.path().cac
     const auto line_bits = static_cast<unsigned>(std::countr_zero(cache.line));
     zones = {line_bits, line_bits, cache.sets()};
     cycles_.items.fill(cache.hit_cycles.count);
-    widest_ = std::min(kMaxValueBytes, cache.line / 2);  // So that no address masks to kNoBlock.
+    widest_ = std::min(kMaxValueBytes, cache.line);
     deadline_ = std::numeric_limits<std::int64_t>::max();
   } else if (unit.config().clock_multiple == 1) {  // Else the wait for a bus edge varies.
     zones = path.bus.timing().repeat_zones();
@@ -31,15 +31,20 @@ Shortcuts::Shortcuts(LoadStoreUnit& unit) : unit_(unit), cached_(unit.path().cac
       cycles_[way] = path.bus.timing().best_case(way).count;
     widest_ = path.shifter().lanes();
   }
-  if (!zones || widest_ < 4 || !aligned_is_plain(unit.config()) || unit.config().fetch_from_bus) {
+  const bool is_off =
+      !zones || widest_ < 4 || !aligned_is_plain(unit.config()) || unit.config().fetch_from_bus;
+  if (zones) block_bits_ = std::min(zones->zone_bits, kPageBits);
+  offset_mask_ = (1U << block_bits_) - 1;
+  for (unsigned i = 0; i < misfit_bits_.size(); ++i)
+    misfit_bits_[i] = ~Address{offset_mask_} | ((1U << i) - 1);
+  close_all();
+  if (is_off) {
     widest_ = 0;
     return;
   }
-  block_bits_ = std::min(zones->zone_bits, kPageBits);
-  block_mask_ = ~0U << block_bits_;
   group_shift_ = zones->group_shift;
   exclusive_ = zones->groups != 0;
-  by_group_.resize(std::max(1U, zones->groups), &unused_);
+  by_group_.resize(zones->groups);
   group_mask_ = by_group_.size() - 1;
 }
 
@@ -57,8 +62,8 @@ void Shortcuts::note(const Access& access, const Verdict& verdict) {
   if (is_interrupt(verdict.action)) return close_all();
   const Address first = round_down(access.first_byte(), verdict.alignment);  // The baseline's.
   const Address end = access.first_byte() + access.size;
-  for (Address at = first & block_mask_; at < end; at += 1U << block_bits_)
-    entry_of_group(unit_.physical(at))->tags = kClosed;
+  for (Address at = first & ~Address{offset_mask_}; at < end; at += 1U << block_bits_)
+    close(entry_of_group(unit_.physical(at)));
 }
 
 void Shortcuts::drop_all() {
@@ -67,8 +72,11 @@ void Shortcuts::drop_all() {
 }
 
 void Shortcuts::close_all() {
-  if (!exclusive_) return entries_.fill({});
-  for (Entry* entry : by_group_) entry->tags = kClosed;
+  if (exclusive_) {
+    for (const std::size_t entry : by_group_) close(entry);
+  } else {
+    for (auto& blocks : blocks_.items) blocks.fill(kNoBlock);
+  }
 }
 
 }  // namespace bytelane

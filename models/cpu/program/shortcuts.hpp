@@ -17,27 +17,26 @@ class Shortcuts {
   /// The host's bytes, or null if the access must go through the unit. A hit advances `now`.
   template <Direction Way, unsigned Size>
   std::uint8_t* hit(std::uint32_t address, std::int64_t& now) {
-    const Entry& entry = entries_[(address >> block_bits_) % kEntries];
-    if (!leads_to<Size>(entry.tags[Way], address) || now >= deadline_)
-      return nullptr;
+    const std::size_t entry = entry_of(address);
+    const std::uint64_t offset = address - blocks_[Way][entry];
+    if (!fits<Size>(offset) || now >= deadline_) return nullptr;
     last_end_ = now += cycles_[Way];
     ++hits_[Way];
-    std::uint8_t* const bytes = entry.bytes + (address - entry.tags[Way]);
+    std::uint8_t* const bytes = bytes_[entry] + offset;
     if (bytes == nullptr) __builtin_unreachable();  // So that callers need no second test.
     return bytes;
   }
 
-      [[nodiscard]] bool are_of_cache() const { return cached_; }
+  [[nodiscard]] bool are_of_cache() const { return cached_; }
   /// Opens a cache line's shortcut again, if another line of its set has only pushed it back.
   template <Direction Way, unsigned Size>
   bool reopen(std::uint32_t address) {
-    
-    const std::size_t index = (address >> block_bits_) % kEntries;
-    const Former& former = formers_[index];
-    const std::uint32_t block = former.tags[Way];
-    if (!leads_to<Size>(block, address) || !unit_.touch_again(former.line, former.physical, Way)) return false;
-    std::exchange(entry_of_group(former.physical), &entries_[index])->tags = kClosed;
-    entries_[index].tags = {block, Way == Direction::store ? block : kNoBlock};
+    const std::size_t entry = entry_of(address);
+    const Former& former = formers_[entry];
+    if (!fits<Size>(address - former.block) || (Way == Direction::store && !former.may_store) ||
+        !unit_.touch_again(former.line, former.physical, Way))
+      return false;
+    take_over(entry, former.physical, former.block, Way == Direction::store);
     return true;
   }
 
@@ -51,17 +50,16 @@ class Shortcuts {
     // With no baseline, whose time runs differently, the deadline stands until it has passed.
     if (!cached_ && (unit_.now().count >= deadline_ || unit_.has_baseline())) renew_deadline();
 
-    const std::uint32_t block = address & block_mask_;
-        const std::size_t index = (address >> block_bits_) % kEntries;
-    Entry& entry = entries_[index];
-    if (exclusive_) std::exchange(entry_of_group(physical), &entry)->tags = kClosed;
+    const std::size_t entry = entry_of(address);
+    const std::uint32_t offset = address & offset_mask_;
     if (cached_) {
-      formers_[index] = {{block, may_store ? block : kNoBlock}, physical - (address - block),
-                         unit_.path().cache().most_recent(physical)};
+      formers_[entry] = {address - offset, physical - offset,
+                         unit_.path().cache().most_recent(physical), may_store};
     }
     // Only a store makes a line dirty, so only a store opens it to stores.
-    const bool storable = may_store && (way == Direction::store || !cached_);
-    entry = {{block, storable ? block : kNoBlock}, bytes - (address - block)};
+    take_over(entry, physical, address - offset,
+              may_store && (way == Direction::store || !cached_));
+    bytes_[entry] = bytes - offset;
     return bytes;
   }
 
@@ -76,7 +74,7 @@ class Shortcuts {
 
   /// After an access through the unit: drops what it may have disturbed.
   void note(const Access& access, const Verdict& verdict);
-    /// After a change to what the program may do with its memory.
+  /// After a change to what the program may do with its memory.
   void drop_all();
   /// There are none while anybody watches the unit. Call it whenever that may have begun.
   void heed_watchers() {
@@ -88,48 +86,56 @@ class Shortcuts {
 
  private:
   static constexpr std::size_t kEntries = 1024;
-  static constexpr std::uint32_t kNoBlock = ~0U;
+  static constexpr Address kNoBlock = Address{1} << 63;
 
-    /// The block that loads may reach, and that stores may.
-  using Tags = EnumArray<Direction, std::uint32_t>;
-  static constexpr Tags kClosed{kNoBlock, kNoBlock};
-
-  struct Entry {
-    Tags tags = kClosed;
-    std::uint8_t* bytes = nullptr;
-  };
   /// What an entry was last opened for, and the number of that line in the cache.
   struct Former {
-    Tags tags = kClosed;
+    Address block = kNoBlock;
     PhysicalAddress physical = 0;
     std::uint32_t line = 0;
+    bool may_store = false;
   };
 
-  template <unsigned Size>
-  [[nodiscard]] bool leads_to(std::uint32_t block, std::uint32_t address) const {
-    return (address & (block_mask_ | (Size - 1))) == block && (Size <= 4 || Size <= widest_);
+  [[nodiscard]] std::size_t entry_of(std::uint32_t address) const {
+    return (address >> block_bits_) % kEntries;
   }
-/// The entry that a cache set or a DRAM bank has. It can have only one.
-  Entry*& entry_of_group(PhysicalAddress physical) {
+  /// Whether an access this far from a block's start lies in it, and is aligned.
+  template <unsigned Size>
+  [[nodiscard]] bool fits(std::uint64_t offset) const {
+    return (offset & misfit_bits_[std::countr_zero(Size)]) == 0 && (Size <= 4 || Size <= widest_);
+  }
+  /// The entry that a cache set or a DRAM bank has. It can have only one.
+  std::uint16_t& entry_of_group(PhysicalAddress physical) {
     return by_group_[physical >> group_shift_ & group_mask_];
+  }
+  void take_over(std::size_t entry, PhysicalAddress physical, Address block, bool for_stores) {
+    if (exclusive_) close(std::exchange(entry_of_group(physical), entry));
+    blocks_[Direction::load][entry] = block;
+    blocks_[Direction::store][entry] = for_stores ? block : kNoBlock;
+  }
+  void close(std::size_t entry) {
+    blocks_[Direction::load][entry] = blocks_[Direction::store][entry] = kNoBlock;
   }
   void renew_deadline() {
     const auto [cycles_left, epoch] = unit_.calm_ahead();
     deadline_ = unit_.now().count + cycles_left;
     if (std::exchange(epoch_, epoch) != epoch) [[unlikely]]
-            close_all();
+      close_all();
   }
   void close_all();
 
   LoadStoreUnit& unit_;
   unsigned block_bits_ = kPageBits;
-  std::uint32_t block_mask_ = 0;
+  std::uint32_t offset_mask_ = 0;
+  std::array<std::uint64_t, 4> misfit_bits_{};  ///< For 1, 2, 4 and 8 bytes.
   unsigned widest_ = 0;
   std::int64_t deadline_ = 0;  ///< A refresh may close the rows from here on.
   EnumArray<Direction, std::int64_t> cycles_;
   EnumArray<Direction, std::int64_t> hits_;
   std::int64_t last_end_ = 0;
-  std::array<Entry, kEntries> entries_;
+  // By entry: the block that it leads to, and that block's bytes in the host.
+  EnumArray<Direction, std::array<Address, kEntries>> blocks_;
+  std::array<std::uint8_t*, kEntries> bytes_{};
 
   std::int64_t settled_cycles_ = 0;
   bool cached_;
@@ -137,9 +143,8 @@ class Shortcuts {
   bool exclusive_ = false;
   unsigned group_shift_ = 0;
   std::size_t group_mask_ = 0;
-  Entry unused_;
-  std::vector<Entry*> by_group_{&unused_};
-    std::int64_t epoch_ = 0;
+  std::vector<std::uint16_t> by_group_;
+  std::int64_t epoch_ = 0;
   std::array<Former, kEntries> formers_;
 };
 
