@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -34,13 +33,14 @@ class SparseStore {
     cell = merge_bytes(cell, bytes << shift_of(address), mask << shift_of(address));
   }
 
-  [[nodiscard]] bool is_blank() const { return owned_.empty(); }
+  [[nodiscard]] bool is_blank() const { return pages_used_ == 0; }
 
   /// These two move whole groups of eight bytes, within one page.
   void read(PhysicalAddress address, std::span<std::uint8_t> bytes) const {
+    static constexpr Page kBlank{};
     const Page* const page = pages_[address >> kPageBits];
-    for (std::size_t i = 0; i < bytes.size(); i += 8)
-      store_bytes(&bytes[i], page == nullptr ? 0 : (*page)[cell_of(address) + i / 8]);
+    const Bytes8* const from = &(page != nullptr ? *page : kBlank)[cell_of(address)];
+    for (std::size_t i = 0; i < bytes.size() / 8; ++i) store_bytes(&bytes[8 * i], from[i]);
   }
   void write(PhysicalAddress address, std::span<const std::uint8_t> bytes) {
     std::uint8_t* const to = place_of(address);
@@ -63,13 +63,22 @@ class SparseStore {
  private:
   using Page = std::array<Bytes8, kPageBytes / sizeof(Bytes8)>;
 
-  [[gnu::noinline]] Page* new_page() { return owned_.emplace_back(std::make_unique<Page>()).get(); }
+  static constexpr std::size_t kPagesInChunk = 512;
+
+  [[gnu::noinline]] Page* new_page() {
+    if (pages_used_ % kPagesInChunk == 0) {
+      chunks_.emplace_back(kPagesInChunk);
+      if (pages_used_ != 0) chunks_.back().prefer_huge_pages();  // A small run would only lose.
+    }
+    return &chunks_.back()[pages_used_++ % kPagesInChunk];
+  }
 
   static unsigned cell_of(PhysicalAddress address) { return offset_in(address, kPageBytes) / 8; }
   static unsigned shift_of(PhysicalAddress address) { return 8 * offset_in(address, 8); }
 
   ZeroedArray<Page*> pages_;
-  std::vector<std::unique_ptr<Page>> owned_;
+  std::vector<ZeroedArray<Page>> chunks_;
+  std::size_t pages_used_ = 0;
 };
 
 }  // namespace bytelane

@@ -23,6 +23,9 @@ class ZeroedArray {
     items_.reset(static_cast<T*>(memory));
   }
 
+  /// A hint for one that will be written whole, which spares the host's page faults and TLB.
+  void prefer_huge_pages() { madvise(items_.get(), items_.get_deleter().bytes, MADV_HUGEPAGE); }
+
   T& operator[](std::size_t index) { return items_.get()[index]; }
   const T& operator[](std::size_t index) const { return items_.get()[index]; }
 

@@ -1,7 +1,8 @@
 #include "tests/fuzz/targets.hpp"
 
 #include <elf.h>
-#include <unistd.h>
+
+#include <fstream>
 
 #include "bytelane/cpu/ppc/memory_instructions.hpp"
 #include "bytelane/cpu/ppc/ppc_hart.hpp"
@@ -13,7 +14,6 @@
 #include "sim/config/crash_dump.hpp"
 #include "sim/config/scenario.hpp"
 #include "sim/platform/bare_board.hpp"
-#include "sim/support/scratch_file.hpp"
 #include "sim/workload/program/linux_calls.hpp"
 #include "sim/workload/program/loader.hpp"
 #include "sim/workload/program/semihosting.hpp"
@@ -29,13 +29,18 @@ Setup machine(const std::string& name, const Settings& settings = {}) {
   return make_setup({"machine", {name}}, std::nullopt, settings);
 }
 
+/// In a folder of its own, since a scenario names files beside it.
 std::string file_with(std::string_view bytes) {
-  static const ScratchFile file;
-  const int descriptor = fileno(file.get());
-  if (ftruncate(descriptor, 0) != 0 ||
-      pwrite(descriptor, bytes.data(), bytes.size(), 0) != std::ssize(bytes))
-    fail_to("write the input");
-  return file.path();
+  static const struct Folder {
+    std::string path = std::filesystem::temp_directory_path() / "bytelane-fuzz-XXXXXX";
+    Folder() {
+      if (mkdtemp(path.data()) == nullptr) fail_to("make a folder");
+    }
+    ~Folder() { std::filesystem::remove_all(path); }
+  } folder;
+  std::string path = folder.path + "/input";
+  std::ofstream(path) << bytes;
+  return path;
 }
 
 /// Times the first records on a board's cores.
@@ -96,8 +101,8 @@ void play(const Setup& setup, const Trace& trace) {
 }
 
 void play_scenario(std::string_view text) {
+  if (text.find('/') != std::string_view::npos) return;  // It could name any file of the host.
   Scenario scenario = read_scenario(file_with(text));
-  scenario.settings.take("walk.header");  // It would read whatever file the bytes name.
   const Setup setup = make_setup(scenario.machine.value_or(Setting{"machine", {"ppc750"}}),
                                  scenario.memory, scenario.settings);
   if (scenario.trace && scenario.trace->text) play(setup, *scenario.trace);

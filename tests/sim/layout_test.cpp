@@ -294,6 +294,14 @@ TEST_F(Layout, TheTextToPasteKeepsQualifiersAndStorage) {
   }
 }
 
+TEST_F(Layout, AHeaderMayBeCppOrUseNewerAttributes) {
+  for (const std::string line :
+       {"using std::uint8_t;", "constexpr std::size_t n = 1;", "namespace a::b {}"})
+    EXPECT_EQ(offsets(line + "\nstruct s { char c; std::uint32_t i; };"), "8: 0 4") << line;
+  EXPECT_EQ(offsets("struct [[gnu::packed]] s { char c; int i; };"), "5: 0 1");
+  EXPECT_EQ(offsets("struct s { char c; int i [[gnu::packed]]; };"), "5: 0 1");
+}
+
 TEST_F(Layout, FieldsAreShownAsTheyWereDeclared) {
   const std::vector<std::string> fields{"void (*const f)(int)", "F<int[3]> t", "int (&r)[2]",
                                         "void (*a[2])(int)"};

@@ -41,9 +41,10 @@ template <class T, size_t N> struct array { T items[N]; };
 });
 
 std::vector<std::string> arguments_for(const Header& header, const Dialect& dialect) {
+  // As C2x, clang 14 never ends on a line such as "using std::size_t;".
   std::vector<std::string> arguments{"-x",
                                      dialect.is_cpp ? "c++" : "c",
-                                     dialect.is_cpp ? "-std=gnu++20" : "-std=gnu2x",
+                                     dialect.is_cpp ? "-std=gnu++20" : "-std=gnu17",
                                      "-target",
                                      std::string(kAbis[header.abi].target),
                                      "-fdeclspec",
