@@ -113,8 +113,6 @@ class BurstQueue {
   }
 
  private:
-  static constexpr unsigned kHashBits = 10;
-
   static constexpr Direction opposite(Direction direction) {
     return direction == Direction::load ? Direction::store : Direction::load;
   }
@@ -123,7 +121,7 @@ class BurstQueue {
     return lines_.head(2 * index_of(bank) + index_of(direction));
   }
   [[nodiscard]] std::size_t hash_of(PhysicalAddress address) const {
-    return (address >> block_bits_) * 0x9E3779B97F4A7C15 >> (64 - kHashBits);
+    return (address >> block_bits_) * 0x9E3779B97F4A7C15 >> hash_shift_;
   }
   [[nodiscard]] bool share_block(const Entry& a, const Entry& b) const {
     return (a.burst.address ^ b.burst.address) >> block_bits_ == 0;
@@ -149,7 +147,8 @@ class BurstQueue {
   /// Lets those into their line that `gone` held back.
   void release_after(const Entry& gone);
 
-  unsigned block_bits_;
+    unsigned block_bits_;
+  unsigned hash_shift_;
   std::vector<Entry> entries_;
   std::vector<Slot> free_;
   SlotLists by_age_;
@@ -157,7 +156,7 @@ class BurstQueue {
   Ticket next_ticket_ = 0;
   EnumArray<Direction, Side> sides_;
   /// How many bursts have a block with each hash. Most need no search for one to wait for.
-  std::array<EnumArray<Direction, std::uint16_t>, 1U << kHashBits> blocks_{};
+  std::vector<EnumArray<Direction, std::uint16_t>> blocks_;
 };
 
 }  // namespace bytelane

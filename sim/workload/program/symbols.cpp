@@ -46,6 +46,32 @@ void walk(Dwarf_Die* parent, Visit visit) {
   }
 }
 
+/// Calls visit(name, first, end) for each run of each function's code, inlined ones after their hosts.
+template <typename Visit>
+void for_each_function(Dwarf_Die* unit, Dwarf_Addr bias, Visit visit) {
+  walk(unit, [&](Dwarf_Die* die) {
+    if (!is_function(die) || dwarf_diename(die) == nullptr) return;
+    Dwarf_Addr base = 0;
+    Dwarf_Addr first = 0;
+    Dwarf_Addr end = 0;
+    for (std::ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &first, &end)) > 0;) {
+      if (first + bias < end + bias) visit(std::string_view(dwarf_diename(die)), first + bias, end + bias);
+    }
+  });
+}
+
+std::string_view name_at(const NamesByStart& names, Address pc) { return std::prev(names.upper_bound(pc))->second; }
+
+NamesByStart functions_of(Dwarf_Die* unit, Dwarf_Addr bias) {
+  NamesByStart names{{0, ""}};
+  for_each_function(unit, bias, [&](std::string_view name, Address first, Address end) {
+    names.try_emplace(end, name_at(names, end));
+    names.erase(names.lower_bound(first), names.find(end));
+    names.emplace(first, name);
+  });
+  return names;
+}
+
 }  // namespace
 
 Symbols::Symbols(const std::string& path)
@@ -60,7 +86,6 @@ Symbols::Symbols(const std::string& path)
 Site Symbols::site_of(Address pc) const {
   Site site;
   if (dwfl_addrmodule(session_.get(), pc) != module_) return site;
-  site.function = symbol_at(pc);
   // The table of address ranges ends early where the linker has dropped a function, so ask each
   // unit.
   Dwarf_Addr bias = 0;
@@ -70,12 +95,12 @@ Site Symbols::site_of(Address pc) const {
     if (line == nullptr) continue;
     site.file = text_or_empty(dwarf_linesrc(line, nullptr, nullptr));
     dwarf_lineno(line, &site.line);
-    walk(unit, [&](Dwarf_Die* die) {
-      if (is_function(die) && dwarf_haspc(die, pc - bias) == 1 && dwarf_diename(die) != nullptr)
-        site.function = dwarf_diename(die);
-    });
+        NamesByStart& functions = functions_by_unit_[unit];
+    if (functions.empty()) functions = functions_of(unit, bias);
+    site.function = name_at(functions, pc);
     break;
   }
+  if (site.function.empty()) site.function = symbol_at(pc);
   return site;
 }
 
@@ -106,16 +131,11 @@ CodeRanges Symbols::code_of(const std::vector<std::string>& functions) const {
     });
     Dwarf_Addr bias = 0;
     for (Dwarf_Die* unit = nullptr; (unit = dwfl_module_nextcu(module_, unit, &bias)) != nullptr;) {
-      walk(unit, [&](Dwarf_Die* die) {
-        if (!is_function(die) || text_or_empty(dwarf_diename(die)) != wanted) return;
-        Dwarf_Addr base = 0;
-        Dwarf_Addr first = 0;
-        Dwarf_Addr end = 0;
-        for (std::ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &first, &end)) > 0;)
-          code.ranges.push_back({first + bias, end + bias});
+            for_each_function(unit, bias, [&](std::string_view name, Address first, Address end) {
+        if (name == wanted) code.ranges.push_back({first, end});
       });
     }
-    if (code.ranges.size() == before) {
+if (code.ranges.size() == before) {
       fail(
           "{} has no function {}; check the name, and build with -g; an assembly label needs .type "
           "and .size",

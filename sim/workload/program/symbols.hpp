@@ -4,6 +4,7 @@
 #include <string>
 
 #include "bytelane/cpu/program/code_ranges.hpp"
+#include <map>
 
 struct Dwfl;
 struct Dwfl_Module;
@@ -16,6 +17,9 @@ struct Site {
   std::string file;
   int line = 0;
 };
+
+/// Each name holds from its address up to the next.
+using NamesByStart = std::map<Address, std::string_view>;
 
 /// The symbols and DWARF of an ELF file for any processor. A position-independent one is placed
 /// where Valgrind loads it.
@@ -34,6 +38,7 @@ class Symbols {
   std::string path_;
   std::unique_ptr<Dwfl, void (*)(Dwfl*)> session_;
   Dwfl_Module* module_ = nullptr;
+  mutable std::map<const void*, NamesByStart> functions_by_unit_;  ///< Filled on demand.
 };
 
 }  // namespace bytelane
