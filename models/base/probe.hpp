@@ -8,7 +8,8 @@ namespace bytelane {
 
 /// What a group of wires carries.
 struct Level {
-  enum class Drive : std::uint8_t { driven, floating, fought_over };
+  /// So wide that a Level has no padding, which GCC would piece together in memory.
+  enum class Drive : std::uint64_t { driven, floating, fought_over };
   std::uint64_t bits = 0;
   Drive drive = Drive::driven;
 

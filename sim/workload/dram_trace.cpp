@@ -40,7 +40,10 @@ class Scanner {
   /// A word of up to eight letters, in any case.
   bool take(std::string_view word) {
     Bytes8 wanted = 0;
-    std::memcpy(&wanted, word.data(), word.size());
+    // GCC folds this to a constant. It would run a memcpy, and then stall to read the result.
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < word.size(); ++i)
+      wanted |= Bytes8{static_cast<std::uint8_t>(word[i])} << 8 * i;
     const Bytes8 differences =
         (load_bytes(reinterpret_cast<const std::uint8_t*>(cursor_)) ^ wanted) &
         first_bytes(word.size());

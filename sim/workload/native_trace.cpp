@@ -132,22 +132,24 @@ class NativeParser {
   }
 
  private:
-  /// Reads one line ahead of the sink. False once the sink has stopped.
+  /// Reads some lines ahead of the sink. False once the sink has stopped.
   bool play_plain_lines() {
-    if (!columns_.in_usual_order()) return !sink_.stopped();
-    TraceAccess* current = &plain_.front();
-    TraceAccess* ahead = &plain_.back();
-    const auto read_ahead = [&] {
-      return read_plain_access(lines_.upcoming(), columns_.separator(), *ahead);
-    };
-    for (const char* end = read_ahead(); end != nullptr && !sink_.stopped();) {
-      lines_.pass(end);
-      std::swap(current, ahead);
-      current->line = lines_.line_number();
-      end = read_ahead();
-      sink_.announce(ahead->access.address);
-      sink_.access(*current);
-      any_record_ = true;
+    for (std::size_t count = plain_.size(); count == plain_.size() && columns_.in_usual_order();) {
+      count = 0;
+      for (const char* next = lines_.upcoming(); count < plain_.size();
+           next = plain_[count++].end + 1) {
+        PlainLine& line = plain_[count];
+        line.end = read_plain_access(next, columns_.separator(), line.record);
+        if (line.end == nullptr) break;
+        sink_.announce(line.record.access.address);
+      }
+      for (PlainLine& line : std::span(plain_).first(count)) {
+        if (sink_.stopped()) return false;
+        lines_.pass(line.end);
+        line.record.line = lines_.line_number();
+        sink_.access(line.record);
+        any_record_ = true;
+      }
     }
     return !sink_.stopped();
   }
@@ -307,7 +309,11 @@ class NativeParser {
   Columns columns_;
   bool by_cell_ = false;  ///< The header gives this row's fields their roles.
   bool any_record_ = false;
-  std::array<TraceAccess, 2> plain_;
+  struct PlainLine {
+    TraceAccess record;
+    const char* end = nullptr;
+  };
+  std::array<PlainLine, 16> plain_;
   std::vector<Field> arguments_;
   std::vector<std::uint8_t> bytes_;
 };

@@ -37,7 +37,7 @@ class TraceSink {
 
   /// Returns the value loaded, if the access has one.
   virtual std::uint64_t access(TraceAccess& record) = 0;
-  /// A source that reads ahead can tell of the next access, to hide the host's cache misses.
+  /// A source that reads ahead can tell of an access to come, to hide the host's cache misses.
   virtual void announce(Address /*address*/) {}
   virtual void idle(std::uint64_t cycles) = 0;
   /// Each takes a cycle.

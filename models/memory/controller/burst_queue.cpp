@@ -6,12 +6,12 @@ namespace bytelane {
 
 BurstQueue::BurstQueue(const DramConfig& dram, unsigned lanes)
     : block_bits_(std::countr_zero(lanes * dram.timing.burst)),
-            hash_shift_(64 - 6 - std::bit_width(dram.queue.depth)),
+      hash_shift_(64 - 5 - std::bit_width(dram.queue.depth)),
       entries_(2 * dram.queue.depth + dram.ranks * dram.banks),
       free_(entries_.size()),
       by_age_(entries_.size(), 1),
       lines_(entries_.size(), 2 * dram.ranks * dram.banks),
- blocks_(std::size_t{1} << (64 - hash_shift_)) {
+      blocks_(std::size_t{1} << (64 - hash_shift_)) {
   std::iota(free_.rbegin(), free_.rend(), 0);
 }
 

@@ -67,7 +67,8 @@ inline void ControllerCore::commit_for_burst(const Command& command) {
                                           : queue_.row_closed(bank);
   }
   scheduler_.reconsider(queue_, command.cycle);
-  if (observer_ != nullptr) observer_->issued(channel_, command);
+  // A copy, so that the command itself can stay in registers.
+  if (observer_ != nullptr) observer_->issued(channel_, Command(command));
 }
 
 void ControllerCore::advance_to(BusCycle cycle) {
@@ -77,7 +78,7 @@ void ControllerCore::advance_to(BusCycle cycle) {
     const bool on_time = command.type == CommandType::refresh && command.cycle == refresh_due_;
     if (on_time && queue_.empty() && state_.open_banks() == 0 && observer_ == nullptr) {
       skip_refreshes_before(cycle);
-            commit_for_refresh(next_for_refresh());
+      commit_for_refresh(next_for_refresh());
     } else {
       queue_.empty() ? commit_for_refresh(command) : commit(command);
     }
@@ -85,7 +86,9 @@ void ControllerCore::advance_to(BusCycle cycle) {
 }
 
 [[gnu::noinline, gnu::flatten]] BusCycle ControllerCore::serve_the_long_way(PhysicalAddress address,
-    Direction direction, std::uint8_t words, BusCycle arrival) {
+                                                                            Direction direction,
+                                                                            std::uint8_t words,
+                                                                            BusCycle arrival) {
   advance_to(arrival);
   if (observer_ != nullptr) {
     submit({address, direction, words}, arrival);
