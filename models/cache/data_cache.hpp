@@ -53,12 +53,16 @@ class DataCache {
       }
       oldest = std::min(oldest, line.stamp);
     }
-        return stamp(recent = offset_in(oldest, kMostLines));
+    return stamp(recent = offset_in(oldest, kMostLines));
   }
 
   // For a caller that remembers where a line was.
-  [[nodiscard]] std::uint32_t most_recent(PhysicalAddress tag) const { return recent_[number_of_set(tag)]; }
-  [[nodiscard]] bool holds(std::uint32_t number, PhysicalAddress tag) const { return lines_[number].tag == tag; }
+  [[nodiscard]] std::uint32_t most_recent(PhysicalAddress tag) const {
+    return recent_[number_of_set(tag)];
+  }
+  [[nodiscard]] bool holds(std::uint32_t number, PhysicalAddress tag) const {
+    return lines_[number].tag == tag;
+  }
   void touch_again(std::uint32_t number, Direction direction) {
     Line& line = stamp(number);
     recent_[number_of_set(line.tag)] = number;
@@ -84,7 +88,7 @@ class DataCache {
   [[nodiscard]] std::size_t number_of_set(PhysicalAddress tag) const {
     return offset_in(tag >> line_bits_, sets_);
   }
-    Line& stamp(std::uint32_t number) {
+  Line& stamp(std::uint32_t number) {
     lines_[number].stamp = (clock_ += kMostLines) | number;
     return lines_[number];
   }

@@ -103,7 +103,7 @@ class DataPath {
   /// Writes back and drops, in no time, the lines that overlap `region`.
   void flush_untimed(const Region& region);
 
-    DataCache& cache() { return cache_; }
+  DataCache& cache() { return cache_; }
   [[nodiscard]] const CacheConfig& cache_config() const { return cache_config_; }
   [[nodiscard]] const LaneShifter& shifter() const { return shifter_; }
 

@@ -62,8 +62,9 @@ CpuCycle LoadStoreUnit::time_in_baseline(const Access& access, const Verdict& ve
   const CpuCycle start = baseline().now();
   const Access aligned{access.direction, access.kind, access.size,
                        round_down(access.address, verdict.alignment)};
-  // An access that would trap although aligned traps here too, unless a what-if has spared it.
-  const bool may_trap = is_interrupt(verdict.action) && !verdict.by_program;
+  // One that would trap although aligned traps here too. With no handler a misaligned one does not,
+  // so that all policies have the same baseline.
+  const bool may_trap = !verdict.by_program && (!verdict.misaligned || cpu_.handler.installed);
   baseline_->sequencer.perform(aligned, may_trap ? judge_.judge_aligned(aligned) : Verdict{},
                                baseline_->unused_bytes);
   return baseline().now() - start;

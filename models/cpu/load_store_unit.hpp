@@ -89,7 +89,7 @@ class LoadStoreUnit {
     if (baseline_) baseline_->sequencer.path.time_word(piece);
     return run_.path.place_of(piece);
   }
-    /// Does to a cache line what a hit does. False, with nothing done, if it has left that place.
+  /// Does to a cache line what a hit does. False, with nothing done, if it has left that place.
   bool touch_again(std::uint32_t line, PhysicalAddress tag, Direction direction) {
     if (handled_ || !run_.path.cache().holds(line, tag)) return false;
     if (baseline_) {

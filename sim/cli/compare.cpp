@@ -120,15 +120,17 @@ ExitStatus compare_command(const Options& options) {
     return result;
   };
   std::vector<RunResult> results = run_in_processes(runs.size(), simulate_one, jobs);
-  bool any_broke = false;
+  std::set<const Scenario*> broken;
   for (std::size_t i = 0; i < runs.size(); ++i) {
-    any_broke |= results[i].status == Status::error && runs[i].result.status != Status::error &&
-                 results[i].error != kInterrupted;
+    if (results[i].status == Status::error && runs[i].result.status != Status::error &&
+        results[i].error != kInterrupted)
+      broken.insert(runs[i].scenario.get());
     runs[i].result = std::move(results[i]);
   }
-  // If others met a bad line, a fault may only have stopped a run short of it.
+  // If an input's other runs met a bad line, a fault may only have stopped a run short of it.
   const bool any_finished = std::ranges::any_of(runs, [&](const Run& run) {
-    return any_broke ? run.result.status == Status::ok : run.result.status != Status::error;
+    return broken.contains(run.scenario.get()) ? run.result.status == Status::ok
+                                               : run.result.status != Status::error;
   });
   if (!any_finished) stop_if_interrupted();
   for (const auto& scenario : scenarios)

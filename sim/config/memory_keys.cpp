@@ -144,9 +144,8 @@ constexpr std::array kMemoryKeys = std::to_array<Key>({
 }  // namespace
 
 bool describes_chips(std::string_view key) {
-  constexpr std::array kStarts =
-      name_list("chip.", "sram.", "dram.timing.", "dram.power.", "dram.mapping", "dram.bank",
-                "dram.burst", "dram.rows", "dram.columns");
+  constexpr std::array kStarts = name_list("chip.", "sram.", "dram.timing.", "dram.power.",
+                                           "dram.bank", "dram.burst", "dram.rows", "dram.columns");
   return std::ranges::any_of(kStarts,
                              [&](std::string_view start) { return key.starts_with(start); });
 }

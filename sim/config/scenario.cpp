@@ -36,24 +36,32 @@ Scenario bare_program(const std::string& path) {
   return scenario;
 }
 
-/// Drops what a file says that no longer holds in one that extends it. `files` has the last first.
+/// 0 in the scenario's own file, 1 in that which it extends, and so on.
+std::ptrdiff_t age_of(const Setting& setting, std::span<const fs::path> files) {
+  return std::ranges::find(files, fs::path(setting.file)) - files.begin();
+}
+
+/// Drops what a file says that no longer holds in one that extends it.
 void drop_outdated(Settings& settings, std::span<const fs::path> files) {
-  const auto age_of = [&](const Setting& setting) {
-    return std::ranges::find(files, fs::path(setting.file)) - files.begin();
-  };
   const auto is_input = [](std::string_view key) { return key == "accesses" || key == "trace"; };
   std::ptrdiff_t last_change = std::ssize(files);
   std::ptrdiff_t last_input = last_change;
+  std::ptrdiff_t last_policy = last_change;
   for (const Setting& setting : settings) {
     const std::string table = split(setting.key, '.').front();
-    if (table != "description" && table != "lesson" && table != "expect" && table != "vary")
-      last_change = std::min(last_change, age_of(setting));
-    if (is_input(table)) last_input = std::min(last_input, age_of(setting));
+    if (table == "policy") last_policy = age_of(setting, files);
+    if (table != "policy" && table != "description" && table != "lesson" && table != "expect" &&
+        table != "vary")
+      last_change = std::min(last_change, age_of(setting, files));
+    if (is_input(table)) last_input = std::min(last_input, age_of(setting, files));
   }
   for (const Setting& setting : Settings(settings)) {
-    if ((setting.key.starts_with("expect.") && age_of(setting) > last_change) ||
-        ((is_input(setting.key) || setting.key == "format") && age_of(setting) > last_input))
-      settings.take(setting.key);
+    const std::vector<std::string> parts = split(setting.key, '.');
+    std::ptrdiff_t oldest = std::ssize(files);
+    if (is_input(setting.key) || setting.key == "format") oldest = last_input;
+    if (parts.size() > 1 && parts[0] == "expect")
+      oldest = from_name<Policy>(parts[1]) ? last_change : std::min(last_change, last_policy);
+    if (age_of(setting, files) > oldest) settings.take(setting.key);
   }
 }
 
@@ -109,8 +117,9 @@ Scenario read_scenario(const fs::path& path) {
     if (named != nullptr && named->file == own.file)
       own.refuse(
           fmt::format("it stands under [expect.{}] too; remove one", name_of(scenario.policy)));
+    if (named == nullptr || age_of(own, scenario.files) < age_of(*named, scenario.files))
+      scenario.expectations[scenario.policy].set(own);
   }
-  scenario.expectations[scenario.policy].set_all(expected);
 
   scenario.vary = settings.take_table("vary");
   check_keys(scenario.vary, {});

@@ -67,8 +67,9 @@ Setup make_setup(const Setting& machine, const std::optional<Setting>& memory,
   setup.settings.set_all(of_memory);
   // A machine may tune its usual memory. Of another, it only chooses what the controller does.
   std::error_code ignored;
-  const bool is_usual = !memory || std::filesystem::equivalent(
-                                       memory_file, locate(Shelf::memories, usual_memory), ignored);
+  const bool is_usual =
+      !memory || std::filesystem::equivalent(memory_file, usual_memory.path(), ignored) ||
+      (is_builtin(memory_file) && setup.memory_name == lower_case(usual_memory.text()));
   for (const Setting& setting : of_machine) {
     if (is_usual || (!describes_chips(setting.key) && !of_memory.has(setting.key)))
       setup.settings.set(setting);

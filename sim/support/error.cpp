@@ -57,16 +57,21 @@ std::string quote(std::string_view text) {
                      text.size() > kLongestQuote ? "..." : "");
 }
 
-std::string suggest(std::string_view word, std::span<const std::string_view> known,
-                    std::string_view otherwise) {
+std::optional<std::string_view> closest(std::string_view word,
+                                        std::span<const std::string_view> known) {
   const std::string typed = lower_case(word.substr(0, kLongestQuote));
   const auto distance = [&](std::string_view other) {
     return edit_distance(typed, lower_case(other));
   };
   const auto nearest = std::ranges::min_element(known, {}, distance);
-  if (nearest != known.end() && distance(*nearest) <= std::min<std::size_t>(2, typed.size() / 2)) {
-    return fmt::format("did you mean '{}'?", *nearest);
-  }
+  const bool is_close =
+      nearest != known.end() && distance(*nearest) <= std::min<std::size_t>(2, typed.size() / 2);
+  return is_close ? std::optional(*nearest) : std::nullopt;
+}
+
+std::string suggest(std::string_view word, std::span<const std::string_view> known,
+                    std::string_view otherwise) {
+  if (const auto meant = closest(word, known)) return fmt::format("did you mean '{}'?", *meant);
   if (!otherwise.empty()) return std::string(otherwise);
   if (known.size() == 1) return fmt::format("use {}", known.front());
   return fmt::format("use {} or {}", fmt::join(known.first(known.size() - 1), ", "), known.back());

@@ -34,6 +34,9 @@ std::string printable(std::string_view text);
 /// The same in quotes, and cut short if long.
 std::string quote(std::string_view text);
 
+/// The known word that `word` is, or may be a slip for.
+std::optional<std::string_view> closest(std::string_view word,
+                                        std::span<const std::string_view> known);
 /// "did you mean 'x'?" if a known word is close to `word`, else "use a, b or c". If there are too
 /// many to list, `otherwise`.
 std::string suggest(std::string_view word, std::span<const std::string_view> known,

@@ -81,11 +81,16 @@ void read_options(const FieldsByRole& fields, TraceAccess& record) {
   check_zero_line(access, record.value.has_value());
 }
 
-/// Or like one whose operation is misspelt.
+/// Or like a faulty one, which must not pass for a title.
 bool looks_like_record(Fields fields) {
   if (fields.size() < 2) return false;
-  if (in_any_case<Op>(fields[0].text)) return fields[1].text.find_first_of("0123456789") == 0;
-  return fields.size() > 2 && fields[1].is_number && fields[2].is_number;
+  if (fields.size() > 2 && fields[1].is_number && fields[2].is_number) return true;
+  const auto is_numeric = [](const Field& field) {
+    return !field.key.empty() ||
+           field.text.find_first_not_of("0123456789abcdefABCDEFxX-") == std::string_view::npos;
+  };
+  return closest(fields[0].text, kNames<Op>) &&
+         2 * std::ranges::count_if(fields.subspan(1), is_numeric) >= std::ssize(fields) - 1;
 }
 
 /// A title is what stands above a header row, if that is among the first lines and before any

@@ -180,10 +180,14 @@ TEST_F(Machines, WhatTrapsWhenAlignedTrapsWhenMisalignedAndInTheBaseline) {
   EXPECT_EQ(across["traps"], "1");
   EXPECT_EQ(across["extra_cycles"], "0");
   EXPECT_EQ(run("load 0x1 8 class=float", "--machine ppc440-strict --policy split")["traps"], "0");
-  const std::string lmw = "load 1 8 class=multiple";
-  EXPECT_EQ(run(lmw, "--machine ppc603e-le" + uncached + "trap")["extra_cycles"], "0");
-  EXPECT_EQ(run(lmw, "--machine ppc603e-le" + uncached + "split")["baseline_cycles"],
-            "12");  // A what-if.
+  for (const std::string policy : {"trap", "split", "per-lane"}) {  // All have one baseline.
+    EXPECT_EQ(run("load 0xd 8 class=float",
+                  "--machine ppc440-strict" + uncached + policy)["baseline_cycles"],
+              across["cycles"]);
+    EXPECT_EQ(run("load 1 8 class=multiple",
+                  "--machine ppc603e-le" + uncached + policy)["baseline_cycles"],
+              "12");
+  }
 }
 
 TEST_F(Machines, AnotherMemoryKeepsOnlyTheMachinesController) {

@@ -27,6 +27,8 @@ TEST_F(Programs, ShortcutsAndEnginesChangeNoResult) {
         "doubles.ppc --machine ppc405 --set cache.size=256 --policy trap",
         "packet.rv32 --memory sdr-133 --policy split", "checksum-fixup.rv32 --memory sdr-133",
         "checksum-fixup.rv32 --set bus.lanes=2",
+        "doubles.ppc --machine ppc440-strict --set cache.size=256 --set cache.ways=2 --policy "
+        "split",
         "packet.rv32 --memory sdr-133 --policy split --only flow_of"}) {
     const std::string command = "bytelane run " + run + " --max-instructions 60000 --json - ";
     const std::string fast = shell(command).out;

@@ -90,10 +90,13 @@ TEST_F(Scenarios, MistakesAreRefusedWithTheirLine) {
 }
 
 TEST_F(Scenarios, OneThatExtendsAnotherKeepsOnlyWhatStillHolds) {
-  write("base.toml", "accesses = 'load 1 4'\nexpect.transactions = 9");
+  write("base.toml", "accesses = 'load 1 4'\nexpect.transactions = 9\nexpect.split.traps = 9");
   write("t", "load 0 4\nload 4 4");
-  for (const auto& [own, status] :
-       {std::pair{"lesson = 'x'", 1}, {"policy = 'trap'", 0}, {"trace = 't'", 0}}) {
+  for (const auto& [own, status] : {std::pair{"lesson = 'x'", 1},
+                                    {"policy = 'trap'", 0},
+                                    {"policy = 'split'", 1},
+                                    {"expect.native.transactions = 2", 0},
+                                    {"trace = 't'", 0}}) {
     write("s.toml", std::string("extends = 'base.toml'\n") + own);
     EXPECT_EQ(shell("bytelane run s.toml").status, status) << own;
   }

@@ -42,12 +42,17 @@ TEST_F(Traces, AHeaderDecidesTheOrderOfColumns) {
 
 TEST_F(Traces, WhatStandsAboveTheHeaderIsATitleUnlessItMayBeARecord) {
   const std::string table = "Op,Address,Size\nload,8,2\n";
-  for (const std::string title :
-       {"Load test 3,,\n", "\"Jo's 5\"\" disk\";;\n;;\nExported 2026-01-02\n"})
+  for (const std::string title : {"Experiment 3,,\n", "Load 4 bytes at odd addresses\n",
+                                  "\"Jo's 5\"\" disk\";;\n;;\nExported 2026-01-02\n"})
     EXPECT_EQ(run(title + table)["accesses"], "1") << title;
   EXPECT_EQ(run("load 0 4\n" + table)["accesses"], "2");
   write("t", "laod 0 4\n" + table);
   EXPECT_THAT(refusal("run t"), HasSubstr("t:1: unknown operation 'laod'"));
+  for (const std::string faulty :
+       {"region,C0000000,0x1000,device\n", "load,-1,4\n", "idel 1000\n"}) {
+    write("t", faulty + table);
+    EXPECT_THAT(refusal("run t"), HasSubstr("t:1:"));
+  }
   write("t", "Measurements\nload,8,2\n");
   EXPECT_THAT(refusal("run t"), HasSubstr("a title needs a header row"));
 }

@@ -37,8 +37,10 @@ class Hart {
            memory.unit.would_interrupt({Direction::store, AccessClass::atomic, 4, address});
   }
 
-      [[nodiscard]] bool may_reopen_shortcuts() const { return counted_ && memory.shortcuts.are_of_cache(); }
-/// The host's bytes for a plain access that found no shortcut, once it is timed. Else null.
+  [[nodiscard]] bool may_reopen_shortcuts() const {
+    return counted_ && memory.shortcuts.are_of_cache();
+  }
+  /// The host's bytes for a plain access that found no shortcut, once it is timed. Else null.
   template <Direction Way>
   std::uint8_t* open_shortcut(std::uint32_t address, unsigned size);
 

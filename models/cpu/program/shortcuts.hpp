@@ -122,6 +122,7 @@ class Shortcuts {
     if (std::exchange(epoch_, epoch) != epoch) [[unlikely]]
       close_all();
   }
+  /// Unlike after drop_all(), a line that is still in the cache may be reopened.
   void close_all();
 
   LoadStoreUnit& unit_;
@@ -145,6 +146,7 @@ class Shortcuts {
   std::size_t group_mask_ = 0;
   std::vector<std::uint16_t> by_group_;
   std::int64_t epoch_ = 0;
+  std::uint64_t baseline_traps_ = 0;
   std::array<Former, kEntries> formers_;
 };
 

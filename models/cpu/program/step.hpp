@@ -13,8 +13,8 @@ using i32 = std::int32_t;
 using u64 = std::uint64_t;
 using i64 = std::int64_t;
 
-/// How hard an access tries. It takes a shortcut; or first opens a closed one again; or goes through
-/// the unit. Each but the last may give up.
+/// How hard an access tries. It takes a shortcut; or first opens a closed one again; or goes
+/// through the unit. Each but the last may give up.
 enum class Effort : std::uint8_t { quick, reopening, full };
 
 /// What the meaning of an instruction is written against. It is compiled for each effort.
@@ -23,15 +23,16 @@ struct Step {
   Machine& hart;
   const Op& op;
   std::int64_t now;
-    Effort effort;
+  Effort effort;
 
   /// Reads a T, and converts it into `value`. `value` is untouched unless this gives Flow::next.
   template <typename T, typename Register>
   Flow load(std::uint32_t address, Register& value, AccessClass kind = AccessClass::integer) {
     const std::uint8_t* from = reach<Direction::load, sizeof(T)>(address, kind);
     if (from == nullptr) {
-      const Flow flow =
-          effort != Effort::full ? Flow::retry : hart.access(Direction::load, address, sizeof(T), kind);
+      const Flow flow = effort != Effort::full
+                            ? Flow::retry
+                            : hart.access(Direction::load, address, sizeof(T), kind);
       if (flow != Flow::next) return flow;
       from = hart.bytes.data();
     }
@@ -97,14 +98,16 @@ template <typename S, typename Meaning>
   hart.begin_in_full(op, now + 1);
   Flow flow = Flow::leave;
   {
-    S step{{static_cast<std::remove_reference_t<decltype(S::hart)>&>(hart), *op, now + 1, Effort::full}};
+    S step{{static_cast<std::remove_reference_t<decltype(S::hart)>&>(hart), *op, now + 1,
+            Effort::full}};
     flow = flow_of<S, Meaning>(step);
   }
   hart.finish_in_full(op, flow);
 }
 
 template <typename S, typename Meaning, Effort Try = Effort::quick>
-[[gnu::noinline, gnu::flatten, gnu::aligned(64)]] void execute(Hart& hart, const Op* op, std::int64_t now) {
+[[gnu::noinline, gnu::flatten, gnu::aligned(64)]] void execute(Hart& hart, const Op* op,
+                                                               std::int64_t now) {
   S step{{static_cast<std::remove_reference_t<decltype(S::hart)>&>(hart), *op, now + 1, Try}};
   const Flow flow = flow_of<S, Meaning>(step);
   if constexpr (!std::is_void_v<std::invoke_result_t<Meaning, S&>>) {

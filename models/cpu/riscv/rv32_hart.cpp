@@ -33,7 +33,13 @@ enum Csr : unsigned {
 };
 constexpr unsigned kHighHalf = 0x80;
 
-enum Cause : std::uint32_t { illegal_instruction = 2, breakpoint = 3, machine_call = 11 };
+enum Cause : std::uint32_t {
+  illegal_instruction = 2,
+  breakpoint = 3,
+  load_misaligned = 4,
+  store_misaligned = 6,
+  machine_call = 11
+};
 
 constexpr std::uint32_t kMie = 1U << 3;
 constexpr std::uint32_t kMpie = 1U << 7;
@@ -146,13 +152,14 @@ std::optional<std::uint32_t> Rv32Hart::alignment_vector() {
 
 void Rv32Hart::enter_alignment_handler(const Access& access, std::uint32_t /*vector*/) {
   const CpuConfig& cpu = memory.unit.config();
-  const auto value = [&](std::string_view name) {
+  const auto value = [&](std::string_view name, std::uint64_t standard) {
     const auto reg = std::ranges::find(cpu.trap.registers, name, &FaultRegister::name);
-    return reg == cpu.trap.registers.end()
-               ? 0
-               : static_cast<std::uint32_t>(fault_value(cpu, *reg, access));
+    return static_cast<std::uint32_t>(
+        reg == cpu.trap.registers.end() ? standard : fault_value(cpu, *reg, access));
   };
-  take_trap(value("mcause"), value("mtval"));
+  take_trap(
+      value("mcause", access.direction == Direction::load ? load_misaligned : store_misaligned),
+      value("mtval", access.address));
 }
 
 /// Not if the trap comes from the vector's own first instruction, which would never end.

@@ -15,8 +15,8 @@ constexpr EnumArray<CommandType, unsigned> kTruthTable{0b011, 0b101, 0b100, 0b01
 /// While DDR4's ACT# is low, those three pins are A16 to A14.
 constexpr unsigned kSharedShift = 14;
 constexpr std::uint32_t kSharedBits = 0b111U << kSharedShift;
-/// A mode register's number is on BG0, BA1 and BA0.
-constexpr unsigned kModeBankPins = 2;
+/// A DDR chip has at least these, as a mode register's number is on BG0, BA1 and BA0.
+constexpr unsigned kDdrBankPins = 2;
 
 /// A column's bits step over A10.
 std::uint32_t column_to_pins(std::uint32_t column) {
@@ -34,7 +34,7 @@ CommandCode::CommandCode(const DramConfig& dram)
   const std::uint32_t used = (dram.rows - 1) | column_to_pins(dram.columns - 1) | kA10 | mode_bits;
   address_pins_ = std::bit_width(has_act_pin_ ? (used & ~kSharedBits) | 1U << 13 : used);
   bank_pins_ = std::max<unsigned>(std::countr_zero(dram.banks) - group_bits_,
-                                  dram.timing.is_ddr() ? kModeBankPins : 1);
+                                  dram.timing.is_ddr() ? kDdrBankPins : 1);
   group_pins_ = std::max(group_bits_, 1U);
 }
 
@@ -55,8 +55,8 @@ CommandLevels CommandCode::encode(const Command& command) const {
     if (has_act_pin_) code = row >> kSharedShift;
   } else if (command.type == CommandType::load_mode) {
     levels.a = row;
-    levels.ba = offset_in(bank, 1U << kModeBankPins);
-    levels.bg = bank >> kModeBankPins;
+    levels.ba = offset_in(bank, 1U << kDdrBankPins);
+    levels.bg = bank >> kDdrBankPins;
   }
   levels.ras_n = (code & 0b100) != 0;
   levels.cas_n = (code & 0b010) != 0;
@@ -79,7 +79,7 @@ std::optional<Command> CommandCode::decode(const CommandLevels& levels, BusCycle
     return std::nullopt;
   Command command{cycle, static_cast<CommandType>(row - kTruthTable.items.begin()), false, {bank}};
   if (command.type == CommandType::load_mode)
-    command.cell.bank = Bank{levels.bg << kModeBankPins | levels.ba};
+    command.cell.bank = Bank{levels.bg << kDdrBankPins | levels.ba};
   if (command.type == CommandType::activate || command.type == CommandType::load_mode)
     command.cell.row = Row{levels.a};
   if (command.moves_data()) command.cell.column = Column{column_from_pins(levels.a)};

@@ -3,10 +3,15 @@
 #include <numeric>
 
 namespace bytelane {
+namespace {
+
+constexpr unsigned kHashesForABurst = 32;  ///< At least, so that few collide.
+
+}  // namespace
 
 BurstQueue::BurstQueue(const DramConfig& dram, unsigned lanes)
     : block_bits_(std::countr_zero(lanes * dram.timing.burst)),
-      hash_shift_(64 - 5 - std::bit_width(dram.queue.depth)),
+      hash_shift_(64 - std::bit_width(kHashesForABurst * dram.queue.depth)),
       entries_(2 * dram.queue.depth + dram.ranks * dram.banks),
       free_(entries_.size()),
       by_age_(entries_.size(), 1),

@@ -147,7 +147,7 @@ class BurstQueue {
   /// Lets those into their line that `gone` held back.
   void release_after(const Entry& gone);
 
-    unsigned block_bits_;
+  unsigned block_bits_;
   unsigned hash_shift_;
   std::vector<Entry> entries_;
   std::vector<Slot> free_;

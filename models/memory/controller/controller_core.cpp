@@ -72,16 +72,20 @@ inline void ControllerCore::commit_for_burst(const Command& command) {
 }
 
 void ControllerCore::advance_to(BusCycle cycle) {
+  while (!queue_.empty() && !idle_through(cycle)) {
+    const Command command = next();
+    if (command.cycle > cycle) return;
+    commit(command);
+  }
   while (!idle_through(cycle)) {
-    const Command command = queue_.empty() ? next_for_refresh() : next();
+    Command command = next_for_refresh();
     if (command.cycle > cycle) return;
     const bool on_time = command.type == CommandType::refresh && command.cycle == refresh_due_;
-    if (on_time && queue_.empty() && state_.open_banks() == 0 && observer_ == nullptr) {
+    if (on_time && observer_ == nullptr) {
       skip_refreshes_before(cycle);
-      commit_for_refresh(next_for_refresh());
-    } else {
-      queue_.empty() ? commit_for_refresh(command) : commit(command);
+      command = next_for_refresh();
     }
+    commit_for_refresh(command);
   }
 }
 

@@ -56,7 +56,7 @@ class ControllerCore {
   /// of its READ or WRITE.
   BusCycle serve_alone(PhysicalAddress address, Direction direction, std::uint8_t words,
                        BusCycle arrival) {
-        if (refresh_due_ > arrival && observer_ == nullptr) [[likely]] {
+    if (refresh_due_ > arrival && observer_ == nullptr) [[likely]] {
       not_before_ = arrival + BusCycle{1};
       if (serve_before_refresh(map_.cell_at(address), direction, words)) [[likely]]
         return not_before_ - BusCycle{1};
@@ -64,7 +64,7 @@ class ControllerCore {
     return serve_the_long_way(address, direction, words, arrival);
   }
 
-[[nodiscard]] BusCycle clocks_to_move(Direction direction, unsigned words) const {
+  [[nodiscard]] BusCycle clocks_to_move(Direction direction, unsigned words) const {
     return {clocks_to_move_[direction][words]};
   }
 
@@ -120,7 +120,7 @@ class ControllerCore {
                                         : offer(CommandType::write, close_pages_);
   }
 
-    /// With nothing to choose from, a burst's steps need no queue. False if a refresh comes between.
+  /// With nothing to choose from, a burst's steps need no queue. False if a refresh comes between.
   bool serve_before_refresh(const Cell& cell, Direction direction, unsigned words) {
     bool opened = false;
     return offer_commands(cell, direction, [&](const Command& command) {
@@ -155,7 +155,7 @@ class ControllerCore {
   bool offer_next(Take take) const;
   void commit_for_burst(const Command& command);
   BusCycle serve_the_long_way(PhysicalAddress address, Direction direction, std::uint8_t words,
-                            BusCycle arrival);
+                              BusCycle arrival);
   [[nodiscard]] Command next_for_refresh() const;
   void commit_for_refresh(const Command& command);
   void skip_refreshes_before(BusCycle cycle);

@@ -9,7 +9,7 @@ ChannelState::ChannelState(const DramConfig& dram)
       group_count_(dram.ranks * dram.bank_groups),
       group_bits_(std::countr_zero(dram.bank_groups)) {
   retime(dram.timing);
-    Times never;
+  Times never;
   never.items.fill(kLongAgo);
   groups_.fill({never});
   for (RankState& rank : ranks_) rank.last = never;
@@ -73,8 +73,9 @@ bool ChannelState::breaks(const Rule& rule, CommandType type, Bank bank, BusCycl
   if (rule.from_fourth_last) return rank.activates[rank.fourth_last] > since;
   for (unsigned other = 0; other < bank_count_; ++other) {
     const bool same_rank = rank_of(Bank{other}) == rank_of(bank);
-    const EnumArray<Scope, bool> in_scope{
-        Bank{other} == bank, banks_[other].group == banks_[index_of(bank)].group, same_rank, !same_rank};
+    const EnumArray<Scope, bool> in_scope{Bank{other} == bank,
+                                          banks_[other].group == banks_[index_of(bank)].group,
+                                          same_rank, !same_rank};
     if (in_scope[rule.scope] && banks_[other].last[rule.from] > since) return true;
   }
   return false;

@@ -23,7 +23,7 @@ class ChannelState {
   /// For a chip whose mode register changes.
   void retime(const Timing& timing);
 
-    [[nodiscard]] Row open_row(Bank bank) const { return banks_[index_of(bank)].row; }
+  [[nodiscard]] Row open_row(Bank bank) const { return banks_[index_of(bank)].row; }
   [[nodiscard]] BankSet open_banks() const { return open_; }
   [[nodiscard]] bool any_row_open(unsigned rank) const { return (open_ & ranks_[rank].banks) != 0; }
   [[nodiscard]] unsigned rank_of(Bank bank) const { return banks_[index_of(bank)].rank; }
@@ -39,7 +39,7 @@ class ChannelState {
     const BankState& state = banks_[index_of(bank)];
     return later(state.ready[type], groups_[state.group].ready[type]);
   }
-[[nodiscard]] BusCycle earliest_precharge_all(unsigned rank) const;
+  [[nodiscard]] BusCycle earliest_precharge_all(unsigned rank) const;
 
   /// Null if the command keeps every rule.
   [[nodiscard]] const Rule* broken_rule(const Command& command) const {
@@ -74,14 +74,14 @@ class ChannelState {
   [[nodiscard]] BusCycle active_time(unsigned rank, BusCycle end) const;
 
  private:
-    using Times = EnumArray<CommandType, BusCycle>;
+  using Times = EnumArray<CommandType, BusCycle>;
 
-/// As a time it constrains nothing, and nor does a delay of kNoRule.
+  /// As a time it constrains nothing, and nor does a delay of kNoRule.
   static constexpr BusCycle kLongAgo{std::numeric_limits<std::int64_t>::min() / 2};
   static constexpr BusCycle kNoRule{std::numeric_limits<std::int32_t>::min()};
   static constexpr auto kCommands = all_of<CommandType>();
 
-    struct alignas(128) BankState {
+  struct alignas(128) BankState {
     Times ready;
     Times last;  ///< Only to name a broken rule.
     Row row = kNoRow;
@@ -107,8 +107,8 @@ class ChannelState {
     constexpr CommandType to = kCommands[To];
     if constexpr (holds_up(From, to, InBank) && !is_for_rank(to)) {
       constexpr bool by_no_other = InBank && std::ranges::count_if(kCommands, [](CommandType from) {
-        return holds_up(from, to, InBank);
-      }) == 1;
+                                               return holds_up(from, to, InBank);
+                                             }) == 1;
       const BusCycle end = cycle + delays_[From][scope][to];
       ready[to] = by_no_other ? end : later(ready[to], end);
     }
@@ -159,7 +159,7 @@ class ChannelState {
   }
 
   [[nodiscard]] BusCycle earliest_in_rank(CommandType type, unsigned rank) const;
-void close_all(unsigned rank, BusCycle cycle);
+  void close_all(unsigned rank, BusCycle cycle);
   void record_rare(const Command& command);
   [[nodiscard]] const Rule* find_broken_rule(const Command& command) const;
   [[nodiscard]] bool breaks(const Rule& rule, CommandType type, Bank bank, BusCycle cycle) const;

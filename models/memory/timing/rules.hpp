@@ -1,10 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "bytelane/memory/timing/command.hpp"
 #include "bytelane/memory/timing/timing.hpp"
-#include <algorithm>
 
 namespace bytelane {
 

@@ -46,7 +46,8 @@ void walk(Dwarf_Die* parent, Visit visit) {
   }
 }
 
-/// Calls visit(name, first, end) for each run of each function's code, inlined ones after their hosts.
+/// Calls visit(name, first, end) for each run of each function's code, inlined ones after their
+/// hosts.
 template <typename Visit>
 void for_each_function(Dwarf_Die* unit, Dwarf_Addr bias, Visit visit) {
   walk(unit, [&](Dwarf_Die* die) {
@@ -55,12 +56,15 @@ void for_each_function(Dwarf_Die* unit, Dwarf_Addr bias, Visit visit) {
     Dwarf_Addr first = 0;
     Dwarf_Addr end = 0;
     for (std::ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &first, &end)) > 0;) {
-      if (first + bias < end + bias) visit(std::string_view(dwarf_diename(die)), first + bias, end + bias);
+      if (first + bias < end + bias)
+        visit(std::string_view(dwarf_diename(die)), first + bias, end + bias);
     }
   });
 }
 
-std::string_view name_at(const NamesByStart& names, Address pc) { return std::prev(names.upper_bound(pc))->second; }
+std::string_view name_at(const NamesByStart& names, Address pc) {
+  return std::prev(names.upper_bound(pc))->second;
+}
 
 NamesByStart functions_of(Dwarf_Die* unit, Dwarf_Addr bias) {
   NamesByStart names{{0, ""}};
@@ -95,7 +99,7 @@ Site Symbols::site_of(Address pc) const {
     if (line == nullptr) continue;
     site.file = text_or_empty(dwarf_linesrc(line, nullptr, nullptr));
     dwarf_lineno(line, &site.line);
-        NamesByStart& functions = functions_by_unit_[unit];
+    NamesByStart& functions = functions_by_unit_[unit];
     if (functions.empty()) functions = functions_of(unit, bias);
     site.function = name_at(functions, pc);
     break;
@@ -131,11 +135,11 @@ CodeRanges Symbols::code_of(const std::vector<std::string>& functions) const {
     });
     Dwarf_Addr bias = 0;
     for (Dwarf_Die* unit = nullptr; (unit = dwfl_module_nextcu(module_, unit, &bias)) != nullptr;) {
-            for_each_function(unit, bias, [&](std::string_view name, Address first, Address end) {
+      for_each_function(unit, bias, [&](std::string_view name, Address first, Address end) {
         if (name == wanted) code.ranges.push_back({first, end});
       });
     }
-if (code.ranges.size() == before) {
+    if (code.ranges.size() == before) {
       fail(
           "{} has no function {}; check the name, and build with -g; an assembly label needs .type "
           "and .size",

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 
 #include "bytelane/cpu/program/code_ranges.hpp"
-#include <map>
 
 struct Dwfl;
 struct Dwfl_Module;
