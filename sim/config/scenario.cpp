@@ -41,27 +41,34 @@ std::ptrdiff_t age_of(const Setting& setting, std::span<const fs::path> files) {
   return std::ranges::find(files, fs::path(setting.file)) - files.begin();
 }
 
-/// Drops what a file says that no longer holds in one that extends it.
-void drop_outdated(Settings& settings, std::span<const fs::path> files) {
-  const auto is_input = [](std::string_view key) { return key == "accesses" || key == "trace"; };
-  std::ptrdiff_t last_change = std::ssize(files);
-  std::ptrdiff_t last_input = last_change;
-  std::ptrdiff_t last_policy = last_change;
-  for (const Setting& setting : settings) {
-    const std::string table = split(setting.key, '.').front();
-    if (table == "policy") last_policy = age_of(setting, files);
-    if (table != "policy" && table != "description" && table != "lesson" && table != "expect" &&
-        table != "vary")
-      last_change = std::min(last_change, age_of(setting, files));
-    if (is_input(table)) last_input = std::min(last_input, age_of(setting, files));
+/// Whether a key in one file takes away a key in a file that it extends.
+bool outdates(std::string_view newer, std::string_view older) {
+  const auto both_of = [&](std::initializer_list<std::string_view> keys) {
+    return std::ranges::count(keys, newer) != 0 && std::ranges::count(keys, older) != 0;
+  };
+  if (older.starts_with("expect.")) {
+    if (newer == "policy") return !from_name<Policy>(split(older, '.')[1]);
+    const std::string table = split(newer, '.').front();
+    return table != "description" && table != "lesson" && table != "expect" && table != "vary";
   }
-  for (const Setting& setting : Settings(settings)) {
-    const std::vector<std::string> parts = split(setting.key, '.');
-    std::ptrdiff_t oldest = std::ssize(files);
-    if (is_input(setting.key) || setting.key == "format") oldest = last_input;
-    if (parts.size() > 1 && parts[0] == "expect")
-      oldest = from_name<Policy>(parts[1]) ? last_change : std::min(last_change, last_policy);
-    if (age_of(setting, files) > oldest) settings.take(setting.key);
+  if (older.starts_with("vary.")) return older.substr(older.find('.') + 1) == newer;
+  return (both_of({"accesses", "trace", "format"}) && newer != "format") ||
+         both_of({"pattern.count", "pattern.span"}) ||
+         (newer == "pattern.kind" && older.starts_with("pattern."));
+}
+
+void drop_outdated(Settings& settings, std::span<const fs::path> files) {
+  std::vector<std::vector<std::string>> keys_by_age(files.size());
+  for (const Setting& setting : settings)
+    keys_by_age.at(age_of(setting, files)).push_back(setting.key);
+  std::vector<std::string> newer;
+  for (const std::vector<std::string>& keys : keys_by_age) {
+    for (const std::string& key : keys) {
+      if (std::ranges::any_of(newer,
+                              [&](const std::string& other) { return outdates(other, key); }))
+        settings.take(key);
+    }
+    newer.insert(newer.end(), keys.begin(), keys.end());
   }
 }
 

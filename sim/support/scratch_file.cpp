@@ -2,16 +2,20 @@
 
 #include <unistd.h>
 
-#include <filesystem>
+#include <cstdlib>
 
 #include "sim/support/error.hpp"
 
 namespace bytelane {
 
 ScratchFile::ScratchFile() : file_(nullptr, std::fclose) {
-  std::string name = std::filesystem::temp_directory_path() / "bytelane-XXXXXX";
-  file_.reset(fdopen(mkstemp(name.data()), "w+"));
-  if (!file_ || unlink(name.c_str()) != 0) fail_to("make a temporary file");
+  const char* const chosen = std::getenv("TMPDIR");
+  const std::string folder = chosen != nullptr && *chosen != 0 ? chosen : P_tmpdir;
+  std::string name = folder + "/bytelane-XXXXXX";
+  const int descriptor = mkstemp(name.data());
+  if (descriptor >= 0) file_.reset(fdopen(descriptor, "w+"));
+  if (!file_ || unlink(name.c_str()) != 0)
+    fail_to("make a temporary file in " + printable(folder) + " ($TMPDIR)");
 }
 
 std::string ScratchFile::path() const { return "/proc/self/fd/" + std::to_string(fileno(get())); }

@@ -78,8 +78,10 @@ void FieldSplitter::pass_skipped_cell(const char*& cursor) {
   if (cell_ >= skipped_.size() || !skipped_[cell_]) return;
   const char* const start = cursor;
   bool quoted = false;
+  while (letter_at(cursor) == Letter::blank) ++cursor;
+  const bool starts_quoted = *cursor == '"';
   for (; *cursor != '\n' && (quoted || letter_at(cursor) != Letter::separator); ++cursor) {
-    quoted = quoted != (*cursor == '"' && *start == '"');
+    quoted = quoted != (*cursor == '"' && starts_quoted);
   }
   ended_in_quotes_ = quoted;
   // A line with no separator at all is no row. The parser will say so.

@@ -218,7 +218,7 @@ class NativeParser {
         return columns_.role_of(field).value_or(Role::comment);
       });
     }
-    if (op == Op::init && by_cell_) check_init_cells();
+    if (op == Op::init && splitter_.had_cells()) check_init_cells();
     if (op == Op::init) return play_init(arguments_);
     if (op == Op::region) return play_region(arguments_);
     if (arguments_.size() != 1) fail("idle takes one number of CPU cycles: idle 10");
@@ -273,9 +273,14 @@ class NativeParser {
   /// A size beside the bytes would be taken for the first of them.
   void check_init_cells() const {
     if (arguments_.size() < 2) return;
-    if (columns_.role_of(arguments_.front()) != Role::address ||
-        (columns_.role_of(arguments_[1]) == Role::size &&
-         arguments_[1].cell != arguments_.back().cell))
+    const Field& first = arguments_[1];
+    const auto in_cell_of = [&](const Field& field) {
+      return std::ranges::count(arguments_, field.cell, &Field::cell);
+    };
+    const bool may_be_size =
+        in_cell_of(first) == 1 &&
+        (by_cell_ ? columns_.role_of(first) == Role::size : in_cell_of(arguments_.back()) > 1);
+    if (may_be_size || (by_cell_ && columns_.role_of(arguments_.front()) != Role::address))
       fail("init takes an address and one cell of hex bytes, and no size: init,0x0,,00 11 22 33");
   }
 

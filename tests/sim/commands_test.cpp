@@ -137,6 +137,11 @@ TEST_F(Commands, AnOptionThatWouldDoNothingIsRefused) {
     EXPECT_NE(refusal(command), "");
 }
 
+TEST_F(Commands, TemporaryFilesGoWhereTmpdirSays) {
+  EXPECT_EQ(shell("echo load 1 4 | TMPDIR= bytelane compare -").status, 0);
+  EXPECT_THAT(shell("echo load 1 4 | TMPDIR=gone bytelane compare -").err, HasSubstr("in gone"));
+}
+
 TEST_F(Commands, OutputsFollowLinksAndKnowStandardOutputByItsPath) {
   EXPECT_EQ(Json(shell("bytelane explain load,1,8,class=float --json /dev/stdout").out)["accesses"],
             "1");

@@ -298,6 +298,11 @@ TEST_F(Layout, AHeaderMayBeCppOrUseNewerAttributes) {
   for (const std::string line :
        {"using std::uint8_t;", "constexpr std::size_t n = 1;", "namespace a::b {}"})
     EXPECT_EQ(offsets(line + "\nstruct s { char c; std::uint32_t i; };"), "8: 0 4") << line;
+  // An empty struct has a byte only in C++.
+  const std::string empty = "struct e {}; struct s { struct e x; char c[4]; ";
+  EXPECT_EQ(offsets(empty + "}; int& get();", "--struct s"), "5: 0 1");
+  EXPECT_EQ(offsets(empty + "[[maybe_unused]] alignas(4) int* restrict p; };", "--struct s"),
+            "8: 0 0 4");
   EXPECT_EQ(offsets("struct [[gnu::packed]] s { char c; int i; };"), "5: 0 1");
   EXPECT_EQ(offsets("struct s { char c; int i [[gnu::packed]]; };"), "5: 0 1");
 }

@@ -101,6 +101,14 @@ TEST_F(Scenarios, OneThatExtendsAnotherKeepsOnlyWhatStillHolds) {
     EXPECT_EQ(shell("bytelane run s.toml").status, status) << own;
   }
   EXPECT_EQ(json("run s.toml")["accesses"], "2");
+  write("base.toml",
+        "pattern = { kind = 'stride', span = 64, stride = 8 }\nvary.bus.lanes = [2, 4]");
+  for (const std::string own : {"pattern.count = 3", "pattern = { kind = 'random', count = 3 }"}) {
+    write("s.toml", "extends = 'base.toml'\nbus.lanes = 8\n" + own);
+    const Json result = json("compare s.toml --policy split");
+    EXPECT_EQ(result.size("runs"), 1U);
+    EXPECT_EQ(result["runs.0.accesses"], "3");
+  }
 }
 
 TEST_F(Scenarios, NoExpectationIsPassedOverInSilence) {

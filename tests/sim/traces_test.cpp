@@ -58,6 +58,7 @@ TEST_F(Traces, WhatStandsAboveTheHeaderIsATitleUnlessItMayBeARecord) {
 }
 
 TEST_F(Traces, ACommentColumnMayHoldAnything) {
+  EXPECT_EQ(run("op, address, size, comment\nload, 1, 4, \"a, b\"")["accesses"], "1");
   const auto accesses =
       log("comment,op,address,size,note,value\nitem #3,store,0x10,4,5\" disk,0x55\n# a "
           "remark\nload 0 4,,,");
@@ -71,6 +72,8 @@ TEST_F(Traces, RowsThatDoNotFitTheirHeaderAreRefused) {
            {"op;address;size\nstore;8,192;", "missing"},
            {"op,address,size,value\ninit,0,2,11 22", "no size"},
            {"op,address,size,value\ninit,,11,22", "no size"},
+           {"op,address,size,value\ninit,0,16,", "no size"},
+           {"init,0,2,11 22", "no size"},
            {"op,address,size,note\nload,1,4,\"was:\nload,2,4\"", "line break"},
            {"op,size,address\nload 4 8", "no ',' between"},
            {"comment,op,address,size\nload 4 8", "no ',' between"},

@@ -41,10 +41,11 @@ template <class T, size_t N> struct array { T items[N]; };
 });
 
 std::vector<std::string> arguments_for(const Header& header, const Dialect& dialect) {
-  // As C2x, clang 14 never ends on a line such as "using std::size_t;".
   std::vector<std::string> arguments{"-x",
                                      dialect.is_cpp ? "c++" : "c",
-                                     dialect.is_cpp ? "-std=gnu++20" : "-std=gnu17",
+                                     dialect.is_cpp   ? "-std=gnu++20"
+                                     : dialect.is_c23 ? "-std=gnu2x"
+                                                      : "-std=gnu17",
                                      "-target",
                                      std::string(kAbis[header.abi].target),
                                      "-fdeclspec",
@@ -71,6 +72,7 @@ std::vector<std::string> arguments_for(const Header& header, const Dialect& dial
     if (!is_msvc(header.abi))
       arguments.emplace_back(header.abi == kHostAbi ? "-fgnuc-version=6.5" : "-fgnuc-version=12.2");
   }
+  if (!dialect.is_cpp) arguments.emplace_back("-Dalignas=_Alignas");
   if (header.abi == Abi::arm) arguments.emplace_back("-fshort-enums");
   if (header.pack != 0) arguments.push_back("-fpack-struct=" + std::to_string(header.pack));
   for (const std::string& folder : header.include_folders)
@@ -115,8 +117,8 @@ Unit::Unit(const Header& header, Dialect source_dialect, std::map<std::string, s
   clang_getInclusions(unit_.get(), note, this);
 }
 
-Unit Unit::with_prelude(const Header& header, bool is_cpp) {
-  Unit plain(header, {is_cpp});
+Unit Unit::with_prelude(const Header& header, Dialect plain_dialect) {
+  Unit plain(header, plain_dialect);
   std::string prelude;
   for (const Supply& supply : kSupplies) {
     const Regex names(supply.names);
@@ -127,7 +129,8 @@ Unit Unit::with_prelude(const Header& header, bool is_cpp) {
     };
     if (std::ranges::any_of(plain.diagnostics, lacks)) prelude += supply.text;
   }
-  return prelude.empty() ? std::move(plain) : Unit(header, {is_cpp, prelude});
+  plain_dialect.prelude = prelude;
+  return prelude.empty() ? std::move(plain) : Unit(header, std::move(plain_dialect));
 }
 
 std::string_view Unit::text(CXFile file) const {

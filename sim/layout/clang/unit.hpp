@@ -11,6 +11,7 @@ namespace bytelane {
 /// What had to be found out about a source by compiling it.
 struct Dialect {
   bool is_cpp = false;
+  bool is_c23 = false;
   std::string prelude{};  ///< Standard names that it uses with no header at hand to declare them.
 };
 
@@ -27,7 +28,7 @@ class Unit {
   Unit(const Header& header, Dialect source_dialect,
        std::map<std::string, std::string> edited = {});
   /// Compiles once more if the source needs a prelude.
-  static Unit with_prelude(const Header& header, bool is_cpp);
+  static Unit with_prelude(const Header& header, Dialect plain_dialect);
 
   Dialect dialect;
   std::vector<Diagnostic> diagnostics;
