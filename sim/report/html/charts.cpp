@@ -187,6 +187,7 @@ std::string latency_svg(const DramProfile& profile) {
 std::string banks_svg(const Run& run) {
   const DramConfig& dram = run.setup().memory.dram;
   std::vector<Stack> stacks;
+  stacks.reserve(run.result.profile.banks.size());
   for (const BankUse& use : run.result.profile.banks) {
     stacks.push_back({bank_name(dram, stacks.size()),
                       knows_bursts_by_bank(run) ? use.bursts - use.activates : 0, use.activates});
