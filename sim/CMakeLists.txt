@@ -29,6 +29,7 @@ target_link_libraries(bytelane_sim
 add_executable(bytelane cli/main.cpp)
 target_compile_definitions(bytelane_sim PRIVATE BYTELANE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(bytelane PRIVATE bytelane_sim)
+add_executable(bytelane::bytelane ALIAS bytelane)
 if(BYTELANE_LAYOUT)
   add_subdirectory(layout/clang)
 endif()
