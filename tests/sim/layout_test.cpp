@@ -307,6 +307,15 @@ TEST_F(Layout, AHeaderMayBeCppOrUseNewerAttributes) {
   EXPECT_EQ(offsets("struct s { char c; int i [[gnu::packed]]; };"), "5: 0 1");
 }
 
+TEST_F(Layout, MembersThatInitialiseEachOtherKeepTheirOrder) {
+  EXPECT_EQ(layout("struct s { char a; double d; char b{2}; int x = b + 1; };")
+                ["records.0.reordered_source"],
+            "null");
+  EXPECT_NE(
+      layout("struct s { char a; double d; char b{2}; int x = 1; };")["records.0.reordered_source"],
+      "null");
+}
+
 TEST_F(Layout, FieldsAreShownAsTheyWereDeclared) {
   const std::vector<std::string> fields{"void (*const f)(int)", "F<int[3]> t", "int (&r)[2]",
                                         "void (*a[2])(int)"};

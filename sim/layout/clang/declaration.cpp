@@ -68,6 +68,15 @@ std::optional<CXCursor> own_type_of(CXCursor field) {
   return std::nullopt;
 }
 
+bool initialiser_uses_a_member(CXCursor field) {
+  bool uses = false;
+  visit_once(field, [&](CXCursor part) {
+    uses = part.kind == CXCursor_MemberRefExpr;
+    return uses ? CXChildVisit_Break : CXChildVisit_Recurse;
+  });
+  return uses;
+}
+
 /// What stands before the keyword in the statement of a typedef or a variable.
 std::string specifiers_of(CXCursor declared) {
   const CX_StorageClass storage = clang_Cursor_getStorageClass(declared);
@@ -99,6 +108,7 @@ std::string specifiers_of(CXCursor declared) {
 Declaration::Declaration(CXCursor record, std::span<const CXCursor> declared, bool is_cpp)
     : kind_(record.kind), attributes_(attributes_but_packed(record)), tag_(tag_of(record)) {
   add_members(record);
+  has_fixed_order_ |= is_cpp && std::ranges::any_of(fields_of(record), initialiser_uses_a_member);
   bool has_more = false;
   for (const CXCursor part : children_of(record)) {
     if (defines_type(part) && !tag_of(part).empty()) add_type(part, is_cpp);

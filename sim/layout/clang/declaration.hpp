@@ -18,7 +18,7 @@ class Declaration {
   }
   /// Whether the member is declared by the statement of the one before it, and must follow that.
   [[nodiscard]] bool is_attached(std::size_t member) const { return members_[member].empty(); }
-  /// Whether a member uses an enumerator that another defines.
+  /// Whether a member uses an enumerator that another defines, or is initialised from another.
   [[nodiscard]] bool has_fixed_order() const { return has_fixed_order_; }
 
   /// The members at these places, a line each, and none of them `packed`.

@@ -67,7 +67,8 @@ std::string packing_advice(const Arranged& loose, const Arranged& packed) {
 std::string reordering_advice(const Study& study, const Bench& bench) {
   const Record& record = study.record();
   const std::optional<Arranged>& reordered = study.arranged[Arrangement::reordered];
-  if (!reordered) return "Its members could not be compiled in another order.";
+  if (!reordered)
+    return "No other order is shown: its members depend on each other, or on a macro that changes.";
   if (record.reordered_source.empty()) return record.is_union() ? "" : "No other order is smaller.";
   const Record& other = *reordered->shape.record;
   const std::string_view aligned = bench.base % other.align != 0 ? ""
