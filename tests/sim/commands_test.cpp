@@ -129,12 +129,13 @@ TEST_F(Commands, TheDocsShowWhatTheProgramPrints) {
 }
 
 TEST_F(Commands, AnOptionThatWouldDoNothingIsRefused) {
-  for (const std::string command :
-       {"explain load 1 4 -- x", "explain load 1 4 --set pattern.kind=stride",
-        "list machines --set bus.lanes=2",
-        "compare word-at-1 --set bus.lanes=8 --vary bus.lanes=2,4",
-        "run struct-packed --format lackey"})
-    EXPECT_NE(refusal(command), "");
+  for (const auto& [command, cause] : std::map<std::string, std::string>{
+           {"explain load 1 4 -- x", "for an ELF program"},
+           {"explain load 1 4 --set pattern.kind=stride", "no pattern"},
+           {"list machines --set bus.lanes=2", "only with 'list settings'"},
+           {"compare word-at-1 --set bus.lanes=8 --vary bus.lanes=2,4", "both set and varied"},
+           {"run struct-packed --format lackey", "is for a trace"}})
+    EXPECT_THAT(refusal(command), HasSubstr(cause));
 }
 
 TEST_F(Commands, TemporaryFilesGoWhereTmpdirSays) {
