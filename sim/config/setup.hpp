@@ -6,6 +6,7 @@
 #include "bytelane/memory/memory_config.hpp"
 #include "sim/config/settings.hpp"
 #include "sim/layout/walk_config.hpp"
+#include "sim/support/note.hpp"
 #include "sim/workload/pattern.hpp"
 
 namespace bytelane {
@@ -28,6 +29,8 @@ struct Setup {
   // The machine file's own words on its rules, for explanations.
   EnumArray<AccessClass, std::string> rule_notes;
   std::string device_note;
+
+  std::vector<Note> notes;  ///< On settings that were dropped or have no effect.
 
   Settings settings;                         ///< What all the above was made from.
   std::vector<std::filesystem::path> files;  ///< Where those came from, the machine's first.

@@ -23,6 +23,7 @@ class Player final : public TraceSink {
   }
   void region(const Region& region) override { unit_.add_region(region); }
   void request(const TraceRequest& record) override;
+  void note(const Note& note) override { tally_.result.notes.push_back(note); }
 
   /// From the CPU's thread, after the last record.
   RunResult finish();

@@ -36,6 +36,7 @@ class Runner final : public Environment {
                       hart_->instructions(),
                       hart_->passed_over_library_vector(),
                       ending.in_handler};
+    result.notes = process_.notes;
     result.own_instructions = hart_->own_instructions();
     if (ending.kind == Ending::Kind::crash) {
       result.status = Status::crashed;

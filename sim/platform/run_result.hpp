@@ -3,9 +3,11 @@
 #include <bitset>
 
 #include "bytelane/cpu/load_store_unit.hpp"
-#include "bytelane/cpu/program/ending.hpp"
 #include "bytelane/memory/energy.hpp"
 #include "bytelane/memory/memory_counters.hpp"
+#include "sim/platform/program_totals.hpp"
+#include "sim/platform/request_totals.hpp"
+#include "sim/support/note.hpp"
 
 namespace bytelane {
 
@@ -36,27 +38,6 @@ struct HotSpot {
     }
     return seen;
   }
-};
-
-struct ProgramTotals {
-  Ending::Kind ending = Ending::Kind::exit;
-  int exit_code = 0;
-  Address last_pc = 0;
-  std::uint64_t instructions = 0;
-  bool passed_over_library_vector = false;
-  bool ended_in_handler = false;
-
-  [[nodiscard]] bool was_cut_short() const {
-    return ending == Ending::Kind::instruction_limit || ending == Ending::Kind::interrupt;
-  }
-};
-
-/// Of a DRAM trace.
-struct RequestTotals {
-  std::uint64_t count = 0;
-  std::uint64_t wrapped = 0;  ///< Beyond the capacity.
-  bool is_timed = false;
-  BusCycle most_late;  ///< From a request's time in the trace until the queue had taken it.
 };
 
 struct ProgramOutput {
@@ -114,6 +95,7 @@ struct Totals {
 struct RunResult : Totals {
   DramProfile profile;
   std::vector<HotSpot> hot_spots;  ///< Costliest first.
+  std::vector<Note> notes;         ///< What the simulation itself noticed.
   std::string error;               ///< Or the cause of a crash.
   ProgramOutput output;            ///< Kept only in a comparison.
 
@@ -125,7 +107,8 @@ struct RunResult : Totals {
   }
 
   auto parts() {
-    return std::tie(static_cast<Totals&>(*this), profile, hot_spots, error, output.out, output.err);
+    return std::tie(static_cast<Totals&>(*this), profile, hot_spots, notes, error, output.out,
+                    output.err);
   }
 };
 

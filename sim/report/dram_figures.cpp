@@ -74,4 +74,44 @@ std::string energy_text(double nanojoules, std::string_view gap) {
                      gap, kUnits[unit]);
 }
 
+namespace {
+
+void add_latency(std::vector<Figure>& figures, const std::string& prefix,
+                 const Histogram& latency) {
+  const bool any = latency.count() != 0;
+  figures.push_back({prefix + "mean", any ? rounded(latency.mean()) : Figure::Value()});
+  for (const unsigned percent : kPercentiles) {
+    figures.push_back({fmt::format("{}p{}", prefix, percent),
+                       any ? count(latency.percentile(percent)) : Figure::Value()});
+  }
+  figures.push_back({prefix + "max", any ? count(latency.max()) : Figure::Value()});
+}
+
+}  // namespace
+
+std::vector<Figure> dram_figures(const Run& run) {
+  const RunResult& r = run.result;
+  std::vector<Figure> figures{
+      {"dram.cycles", r.memory.last_data.count},
+      {"dram.reads", count(r.memory.reads)},
+      {"dram.writes", count(r.memory.writes)},
+      {"dram.activates", count(r.memory.activates)},
+      {"dram.row_hits", count(r.memory.row_hits())},
+      {"dram.row_misses", count(r.memory.row_misses())},
+      {"dram.row_conflicts", count(r.memory.row_conflicts)},
+      {"dram.refreshes", count(r.memory.refreshes)},
+      {"dram.longest_wait", r.requests ? r.requests->most_late.count : Figure::Value()},
+      {"dram.bandwidth_gb_s", rounded(bandwidth_gb_s(run))},
+      {"dram.data_bus_use", rounded(data_bus_use(run))},
+      {"dram.energy_nj", rounded(energy_nj(r))},
+  };
+  for (const EnergyUse use : all_of<EnergyUse>()) {
+    figures.push_back({fmt::format("dram.energy.{}_nj", name_of(use)),
+                       r.energy ? rounded(r.energy->by_use[use]) : Figure::Value()});
+  }
+  add_latency(figures, "dram.read_latency.", r.profile.latency[Direction::load]);
+  add_latency(figures, "dram.write_latency.", r.profile.latency[Direction::store]);
+  return figures;
+}
+
 }  // namespace bytelane

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/report/run.hpp"
+#include "sim/report/figures.hpp"
 
 namespace bytelane {
 
@@ -28,5 +28,8 @@ std::vector<LatencyBin> latency_bins(const DramProfile& profile);
 
 /// "3.91uJ", to three digits.
 std::string energy_text(double nanojoules, std::string_view gap = "");
+
+/// The figures whose names start with "dram.".
+std::vector<Figure> dram_figures(const Run& run);
 
 }  // namespace bytelane

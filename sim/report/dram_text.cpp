@@ -123,7 +123,7 @@ std::vector<Cells> latency_rows(const DramProfile& profile) {
 
 std::string request_text(const Run& run) {
   return join_sections({dram_summary(run), latencies(run.result.profile),
-                        histogram(run.result.profile), banks(run), wrap_note(run)});
+                        histogram(run.result.profile), banks(run)});
 }
 
 std::string describe_dram(const Setup& setup) {
@@ -136,12 +136,13 @@ std::string describe_dram(const Setup& setup) {
                      fmt::join(fields, "|"));
 }
 
-std::string wrap_note(const Run& run) {
-  if (!run.result.requests || run.result.requests->wrapped == 0) return "";
-  return paragraph(
-      fmt::format("{} lay beyond the memory's {} MiB and wrapped round. For more room, set "
-                  "dram.ranks or bus.lanes, or choose another --memory.",
-                  counted(run.result.requests->wrapped, "request"), run.setup().capacity() >> 20));
+std::vector<Note> dram_notes(const Run& run) {
+  if (!run.result.requests || run.result.requests->wrapped == 0) return {};
+  return {{"wrapped-addresses",
+           fmt::format("{} lay beyond the memory's {} MiB and wrapped round. For more room, set "
+                       "dram.ranks or bus.lanes, or choose another --memory.",
+                       counted(run.result.requests->wrapped, "request"),
+                       run.setup().capacity() >> 20)}};
 }
 
 }  // namespace bytelane

@@ -15,6 +15,7 @@ std::string request_text(const Run& run);
 
 /// "ddr3-1600 (4 lanes, 1 rank, fr-fcfs, open page, row|bank|column)".
 std::string describe_dram(const Setup& setup);
-std::string wrap_note(const Run& run);
+/// The caveats on a run's DRAM figures.
+std::vector<Note> dram_notes(const Run& run);
 
 }  // namespace bytelane

@@ -12,23 +12,6 @@ namespace {
 
 constexpr unsigned kPinsOfAnAddressBus = 32;
 
-Figure::Value count(std::uint64_t value) { return static_cast<std::int64_t>(value); }
-
-Figure::Value rounded(std::optional<double> value) {
-  return value ? Figure::Value(std::round(*value * 1e4) / 1e4) : Figure::Value();
-}
-
-void add_latency(std::vector<Figure>& figures, const std::string& prefix,
-                 const Histogram& latency) {
-  const bool any = latency.count() != 0;
-  figures.push_back({prefix + "mean", any ? rounded(latency.mean()) : Figure::Value()});
-  for (const unsigned percent : kPercentiles) {
-    figures.push_back({fmt::format("{}p{}", prefix, percent),
-                       any ? count(latency.percentile(percent)) : Figure::Value()});
-  }
-  figures.push_back({prefix + "max", any ? count(latency.max()) : Figure::Value()});
-}
-
 }  // namespace
 
 std::string Figure::text() const {
@@ -41,6 +24,12 @@ std::string Figure::text() const {
         }
       },
       value);
+}
+
+Figure::Value count(std::uint64_t value) { return static_cast<std::int64_t>(value); }
+
+Figure::Value rounded(std::optional<double> value) {
+  return value ? Figure::Value(std::round(*value * 1e4) / 1e4) : Figure::Value();
 }
 
 unsigned address_pins(const Setup& setup, Policy policy) {
@@ -80,26 +69,8 @@ std::vector<Figure> figures_of(const Run& run) {
                                     {"cache.look_ups", count(r.cache.look_ups)},
                                     {"cache.misses", count(r.cache.misses)},
                                     {"cache.write_backs", count(r.cache.write_backs)},
-                                    {"dram.cycles", r.memory.last_data.count},
-                                    {"dram.reads", count(r.memory.reads)},
-                                    {"dram.writes", count(r.memory.writes)},
-                                    {"dram.activates", count(r.memory.activates)},
-                                    {"dram.row_hits", count(r.memory.row_hits())},
-                                    {"dram.row_misses", count(r.memory.row_misses())},
-                                    {"dram.row_conflicts", count(r.memory.row_conflicts)},
-                                    {"dram.refreshes", count(r.memory.refreshes)},
-                                    {"dram.longest_wait",
-                                     r.requests ? r.requests->most_late.count : Figure::Value()},
-                                    {"dram.bandwidth_gb_s", rounded(bandwidth_gb_s(run))},
-                                    {"dram.data_bus_use", rounded(data_bus_use(run))},
-                                    {"dram.energy_nj", rounded(energy_nj(r))},
                                 });
-  for (const EnergyUse use : all_of<EnergyUse>()) {
-    figures.push_back({fmt::format("dram.energy.{}_nj", name_of(use)),
-                       r.energy ? rounded(r.energy->by_use[use]) : Figure::Value()});
-  }
-  add_latency(figures, "dram.read_latency.", r.profile.latency[Direction::load]);
-  add_latency(figures, "dram.write_latency.", r.profile.latency[Direction::store]);
+  std::ranges::move(dram_figures(run), std::back_inserter(figures));
   const std::optional<BreakEven> even = break_even_of(r);
   figures.push_back({"break_even.per_1000", even ? std::string(even->unit) : Figure::Value()});
   for (std::size_t i = 0; i < kBreakEvenPercents.size(); ++i) {

@@ -17,6 +17,10 @@ struct Figure {
   [[nodiscard]] std::string text() const;
 };
 
+Figure::Value count(std::uint64_t value);
+/// To four decimal places.
+Figure::Value rounded(std::optional<double> value);
+
 /// The same names for every run, and then a few more for a walk or a program.
 std::vector<Figure> figures_of(const Run& run);
 

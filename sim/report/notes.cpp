@@ -4,6 +4,7 @@
 
 #include "bytelane/cpu/fault_registers.hpp"
 #include "sim/report/diagnosis.hpp"
+#include "sim/report/dram_text.hpp"
 #include "sim/report/figures.hpp"
 #include "sim/report/program_text.hpp"
 #include "sim/report/text.hpp"
@@ -105,6 +106,12 @@ std::string missed_value_note(const Run& run) {
       fmt::format("{} missed the expected value. The first was {}: it read {}, not {}.{}",
                   counted(run.result.missed_values, "load"), locate(run, first),
                   hex_value(first.value, size), hex_value(first.wanted, size), cause));
+}
+
+std::string wrap_note(const Run& run) {
+  std::string text;
+  for (const Note& note : dram_notes(run)) text += paragraph(note.text);
+  return text;
 }
 
 std::string pins_note(const Run& run) {

@@ -17,5 +17,6 @@ std::string trap_note(const Run& run);
 std::string wrong_data_note(const Run& run);
 std::string missed_value_note(const Run& run);
 std::string pins_note(const Run& run);
+std::string wrap_note(const Run& run);
 
 }  // namespace bytelane

@@ -81,4 +81,16 @@ std::string strict_build_note(const Run& run) {
           : ""));
 }
 
+std::vector<Note> program_notes(const Run& run) {
+  std::vector<Note> notes{{"handler", handler_note(run)},
+                          {"strict-build", strict_build_note(run)},
+                          {"ending", ending_note(run)}};
+  std::erase_if(notes, [](const Note& note) { return note.text.empty(); });
+  for (Note& note : notes) {
+    note.text.pop_back();
+    std::ranges::replace(note.text, '\n', ' ');
+  }
+  return notes;
+}
+
 }  // namespace bytelane

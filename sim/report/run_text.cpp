@@ -78,7 +78,8 @@ std::string run_text(const Run& run) {
   if (run.result.requests) {
     return join_sections({paragraph(run.scenario->name + " on " + describe_dram(run.setup())) +
                               paragraph(run.scenario->description),
-                          request_text(run), unchecked_note(run), paragraph(run.scenario->lesson)});
+                          request_text(run), wrap_note(run), unchecked_note(run),
+                          paragraph(run.scenario->lesson)});
   }
   const Run* const only = &run;
   return join_sections({heading(run), summary(run), breakdown(run), hot_spot_text({&only, 1}),

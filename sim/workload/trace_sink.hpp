@@ -5,6 +5,7 @@
 
 #include "bytelane/cpu/access.hpp"
 #include "bytelane/cpu/regions.hpp"
+#include "sim/support/note.hpp"
 
 namespace bytelane {
 
@@ -45,6 +46,8 @@ class TraceSink {
   virtual void init(Address address, std::span<const std::uint8_t> bytes) = 0;
   virtual void region(const Region& region) = 0;
   virtual void request(const TraceRequest& record) = 0;
+  /// A caveat on how the input was read, for the report.
+  virtual void note(const Note& /*note*/) {}
 
   /// Once true, the source sends no more.
   [[nodiscard]] bool stopped() const { return stopped_; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bytelane/cpu/program/hart.hpp"
+#include "sim/support/note.hpp"
 #include "sim/workload/program/program.hpp"
 
 namespace bytelane {
@@ -11,7 +12,8 @@ inline constexpr std::uint64_t kSecond = 1'000'000'000;
 struct Process {
   const Program& program;
   Hart& hart;
-  std::uint64_t clock_ps;  ///< Of the bus.
+  std::uint64_t clock_ps;     ///< Of the bus.
+  std::vector<Note> notes{};  ///< For the report: what the program asked for and did not get.
 
   /// Each gives the number of bytes moved, or nothing if the buffer is not the program's to use.
   [[nodiscard]] std::optional<std::uint32_t> write(int stream, Address buffer,

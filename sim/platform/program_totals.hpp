@@ -1,0 +1,21 @@
+#pragma once
+
+#include "bytelane/base/address.hpp"
+#include "bytelane/cpu/program/ending.hpp"
+
+namespace bytelane {
+
+struct ProgramTotals {
+  Ending::Kind ending = Ending::Kind::exit;
+  int exit_code = 0;
+  Address last_pc = 0;
+  std::uint64_t instructions = 0;
+  bool passed_over_library_vector = false;
+  bool ended_in_handler = false;
+
+  [[nodiscard]] bool was_cut_short() const {
+    return ending == Ending::Kind::instruction_limit || ending == Ending::Kind::interrupt;
+  }
+};
+
+}  // namespace bytelane
