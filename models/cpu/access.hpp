@@ -9,9 +9,17 @@
 namespace bytelane {
 
 /// The kinds of instruction that machines give different alignment rules.
-enum class AccessClass : std::uint8_t { integer, floating, pair, multiple, atomic, zero_line };
+enum class AccessClass : std::uint8_t {
+  integer,
+  floating,
+  pair,
+  multiple,
+  atomic,
+  zero_line,
+  string  ///< PowerPC's lswi and its kin, which move bytes and so need no alignment.
+};
 constexpr auto names(AccessClass) {
-  return name_list("integer", "float", "pair", "multiple", "atomic", "zero-line");
+  return name_list("integer", "float", "pair", "multiple", "atomic", "zero-line", "string");
 }
 
 inline constexpr unsigned kMaxAccessBytes = 4096;
@@ -30,6 +38,14 @@ struct Access {
   /// Any address in a line names the whole of it for zeroing.
   [[nodiscard]] Address first_byte() const {
     return kind == AccessClass::zero_line ? round_down(address, size) : address;
+  }
+
+  /// The largest power of two that divides the size of one value, up to the widest vector. An
+  /// instruction that moves a run of registers or bytes has no such value.
+  [[nodiscard]] unsigned natural_alignment() const {
+    const bool is_run = kind == AccessClass::multiple || kind == AccessClass::zero_line ||
+                        kind == AccessClass::string;
+    return is_run ? 1 : std::min(size & -size, 64U);
   }
 };
 

@@ -82,6 +82,13 @@ Action AlignmentJudge::interrupt_for(const Access& access) const {
   return handled ? Action::trap : Action::fault;
 }
 
+CpuConfig with_checks_of(Policy policy, CpuConfig cpu) {
+  for (AlignmentRule& rule : cpu.rules.items) {
+    if (rule.checked_align != 0 && is_interrupt(action_of(policy))) rule.align = rule.checked_align;
+  }
+  return cpu;
+}
+
 bool needs_per_lane_buses(const CpuConfig& cpu, Policy policy) {
   if (policy != Policy::native) return policy == Policy::per_lane;
   return std::ranges::any_of(

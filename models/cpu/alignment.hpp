@@ -28,6 +28,13 @@ struct Verdict {
   bool what_if = false;  ///< The real core could not do this.
   unsigned alignment = 1;
   bool by_program = false;  ///< The trap goes to the program's own handler, and moves no data.
+
+  /// Where the aligned baseline makes the access. A double goes to a multiple of 8 even if the
+  /// machine asks only for 4, or it could still cross a cache line there.
+  [[nodiscard]] Address aligned_address(const Access& access) const {
+    return misaligned ? round_down(access.address, std::max(alignment, access.natural_alignment()))
+                      : access.address;
+  }
 };
 
 /// Who serves an alignment interrupt.
@@ -56,6 +63,8 @@ class AlignmentJudge {
   [[nodiscard]] Verdict judge_aligned(const Access& access) const {
     return may_trap_aligned_.contains(access.kind) ? judge_special(access) : Verdict{};
   }
+  [[nodiscard]] Policy policy() const { return policy_; }
+
   /// Sends an interrupt where a program's `route` says, if any handler may have it.
   void reroute(Verdict& verdict, const std::function<TrapRoute()>& route) const;
 
@@ -72,6 +81,9 @@ class AlignmentJudge {
   EnumSet<AccessClass> may_trap_aligned_{AccessClass::zero_line};
   std::unordered_set<Address> bytewise_pcs_;
 };
+
+/// The machine as `policy` sets it: a core whose alignment check is switched on may demand more.
+CpuConfig with_checks_of(Policy policy, CpuConfig cpu);
 
 /// Whether some access could take the `per-lane` action, which needs a board built for it.
 bool needs_per_lane_buses(const CpuConfig& cpu, Policy policy);

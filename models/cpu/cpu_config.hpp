@@ -38,6 +38,7 @@ struct AlignmentRule {
   Action action = Action::split;
   SplitOrder order = SplitOrder::low_first;
   unsigned align = 0;           ///< No access needs more alignment than this. 0: the CPU's word.
+  unsigned checked_align = 0;   ///< Replaces `align` under the policies trap and fault, unless 0.
   bool always_traps = false;    ///< Even when aligned.
   unsigned traps_across = 0;    ///< Even when aligned, across a multiple of this. 0: never.
   unsigned address_offset = 0;  ///< Added to the address that the fault registers report.
@@ -75,21 +76,31 @@ struct TrapConfig {
 enum class HandlerChoice : std::uint8_t { automatic, program, model };
 constexpr auto names(HandlerChoice) { return name_list("auto", "program", "model"); }
 
+/// How a handler moves the data: byte by byte, in the largest aligned pieces, or with one access to
+/// each word that it touches, as MIPS's lwl and lwr allow.
+enum class HandlerMoves : std::uint8_t { bytes, natural, words };
+constexpr auto names(HandlerMoves) { return name_list("bytes", "natural", "words"); }
+
 /// The software's part of a trap.
 struct HandlerConfig {
   std::string name;
   bool installed = false;                           ///< If not, only the `trap` policy runs it.
   HandlerChoice choice = HandlerChoice::automatic;  ///< Between this and a program's own.
-  unsigned saved_registers = 0;
-  CpuCycle decode_cycles;
-  CpuCycle byte_cycles;  ///< The instructions around each byte access.
+  unsigned saved_registers = 8;
+  CpuCycle decode_cycles{20};
+  HandlerMoves moves = HandlerMoves::bytes;
+  CpuCycle byte_cycles{3};  ///< The instructions around each of those accesses.
+  /// To emulate one floating-point instruction on a core with no FPU. 0: it is illegal there.
+  CpuCycle float_cycles;
 };
 
 enum class Isa : std::uint8_t { none, ppc, rv32 };
 constexpr auto names(Isa) { return name_list("none", "ppc", "rv32"); }
 
+/// The defaults are the textbook machine's.
 struct CpuConfig {
   Isa isa = Isa::none;
+  bool has_fpu = true;
   bool fetch_from_bus = false;  ///< Else instructions come from a local memory, at no cost.
   ByteOrder byte_order = ByteOrder::little;
   unsigned word = 4;            ///< Bytes in a register.
@@ -97,7 +108,11 @@ struct CpuConfig {
   CpuCycle merge_cycles{1};     ///< To shift and merge each extra piece of a split access.
   AccessClass wide_class = AccessClass::integer;  ///< Of a classless access wider than a register.
 
-  EnumArray<AccessClass, AlignmentRule> rules;
+  EnumArray<AccessClass, AlignmentRule> rules = [] {
+    EnumArray<AccessClass, AlignmentRule> usual;
+    usual[AccessClass::atomic].action = Action::fault;
+    return usual;
+  }();
   ZeroLineTraps zero_line_traps = ZeroLineTraps::never;
   bool device_traps = false;   ///< On any misaligned access to device memory.
   EnumSet<Action> switchable;  ///< What the real core can be set to do, beside its rules.
@@ -112,9 +127,9 @@ struct CpuConfig {
   }
 
   /// The largest power of two that divides the size, up to the most that the class needs. Any
-  /// address names a line, so zeroing one needs none.
+  /// address names a line, so zeroing one needs none, and nor does a string of bytes.
   [[nodiscard]] unsigned alignment_of(AccessClass kind, unsigned size) const {
-    if (kind == AccessClass::zero_line) return 1;
+    if (kind == AccessClass::zero_line || kind == AccessClass::string) return 1;
     return std::min(size & -size, rules[kind].align == 0 ? word : rules[kind].align);
   }
 };

@@ -36,6 +36,8 @@ class Ledger {
   }
 
   [[nodiscard]] CpuCycle now() const { return now_; }
+  /// The time that a memory with no waits would leave.
+  [[nodiscard]] CpuCycle busy() const { return now_ - costs_[Cost::memory_waits]; }
   [[nodiscard]] const Costs& costs() const { return costs_; }
 
   friend bool operator==(const Ledger&, const Ledger&) = default;

@@ -6,7 +6,7 @@ namespace bytelane {
 
 LoadStoreUnit::LoadStoreUnit(const CpuConfig& cpu, const CacheConfig& cache, Policy policy,
                              const BusCore& bus, std::uint64_t capacity)
-    : cpu_(cpu),
+    : cpu_(with_checks_of(policy, cpu)),
       pages_(capacity),
       judge_(cpu_, policy, regions_, cache.on()),
       run_(cpu_, pages_, regions_, DataPath(cache, ClockRatio(cpu.clock_multiple), bus)) {
@@ -20,22 +20,28 @@ LoadStoreUnit::LoadStoreUnit(const CpuConfig& cpu, const CacheConfig& cache, Pol
   if (before_unusual && verdict.action != Action::aligned) before_unusual(verdict);
   counters_.misaligned += verdict.misaligned ? 1 : 0;
   counters_.corrupted += verdict.action == Action::rotate ? 1 : 0;
+  if (!verdict.misaligned &&
+      offset_in(access.address, std::min(access.natural_alignment(), 8U)) != 0)
+    ++counters_.off_natural;
   if ((verdict.misaligned || verdict.by_program) && !baseline_ && !handled_ && wants_baseline_)
     start_baseline();
 
   const CpuCycle start = now();
   const DataPath& path = run_.path;
+  const CpuCycle busy_before = path.ledger.busy();
   path.observers.tell([&](CpuObserver& o) { o.access_begins(access, verdict, bytes, start); });
   run_.perform(access, verdict, bytes);
   path.observers.tell([&](CpuObserver& o) { o.access_ends(bytes, now()); });
 
   const CpuCycle base_before = baseline().costs()[Cost::base];
-  const CpuCycle extra = baseline_ ? now() - start - time_in_baseline(access, verdict) : CpuCycle{};
+  const CpuCycle extra =
+      baseline_ ? path.ledger.busy() - busy_before - time_in_baseline(access, verdict) : CpuCycle{};
   if (verdict.by_program) {
     const CpuCycle base = baseline().costs()[Cost::base] - base_before;
-    handled_ = {std::move(baseline_), run_.path.ledger, base};
+    handled_ = {std::move(baseline_), run_.path.ledger, base, extra};
+    return {verdict, {}};
   }
-  return {verdict, extra};
+  return {verdict, later({}, extra)};
 }
 
 CpuCycle LoadStoreUnit::leave_handler() {
@@ -44,7 +50,7 @@ CpuCycle LoadStoreUnit::leave_handler() {
   const CpuCycle base = ledger.costs()[Cost::base] - handled.on_entry.costs()[Cost::base];
   ledger.recharge(later({}, base - handled.baseline_base), Cost::base, Cost::handler);
   baseline_ = std::move(handled.baseline);
-  return now() - handled.on_entry.now();
+  return later({}, handled.extra_so_far + ledger.busy() - handled.on_entry.busy());
 }
 
 void LoadStoreUnit::fetch(Address pc, unsigned size) {
@@ -59,15 +65,14 @@ void LoadStoreUnit::fetch(Address pc, unsigned size) {
 }
 
 CpuCycle LoadStoreUnit::time_in_baseline(const Access& access, const Verdict& verdict) {
-  const CpuCycle start = baseline().now();
-  const Access aligned{access.direction, access.kind, access.size,
-                       round_down(access.address, verdict.alignment)};
+  const CpuCycle start = baseline().busy();
+  const Access aligned{access.direction, access.kind, access.size, verdict.aligned_address(access)};
   // One that would trap although aligned traps here too. With no handler a misaligned one does not,
   // so that all policies have the same baseline.
   const bool may_trap = !verdict.by_program && (!verdict.misaligned || cpu_.handler.installed);
   baseline_->sequencer.perform(aligned, may_trap ? judge_.judge_aligned(aligned) : Verdict{},
                                baseline_->unused_bytes);
-  return baseline().now() - start;
+  return baseline().busy() - start;
 }
 
 void LoadStoreUnit::add_region(const Region& region) {

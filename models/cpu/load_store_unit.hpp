@@ -14,13 +14,17 @@ struct AccessCounters {
   std::uint64_t accesses = 0;
   std::uint64_t misaligned = 0;
   std::uint64_t corrupted = 0;
+  /// Aligned for this machine, but not for one with 64-bit words.
+  std::uint64_t off_natural = 0;
 
   friend bool operator==(const AccessCounters&, const AccessCounters&) = default;
 };
 
 struct AccessResult {
   Verdict verdict;
-  CpuCycle extra_cycles;  ///< Beyond the same access in the baseline, unless it is aligned.
+  /// What the access itself adds to the baseline at best. Cache misses and DRAM waits are left out:
+  /// they mostly move from one access to another.
+  CpuCycle extra_cycles;
 };
 
 /// The one door to memory for every kind of input.
@@ -40,7 +44,7 @@ class LoadStoreUnit {
   /// A store takes `bytes` and a load fills them. A fault touches neither them nor the memory.
   AccessResult execute(const Access& access, AccessBytes& bytes) {
     ++counters_.accesses;
-    if (!judge_.plainly_aligned(access) || !run_.path.observers.empty())
+    if (!judge_.plainly_aligned(access) || !run_.path.observers.empty() || access.size > cpu_.word)
       return execute_in_full(access, bytes);
     run_.move_aligned(access, bytes);
     if (baseline_) baseline_->sequencer.move_aligned(access, baseline_->unused_bytes);
@@ -72,7 +76,7 @@ class LoadStoreUnit {
   bool would_interrupt(const Access& access) { return is_interrupt(judge_.judge(access).action); }
   /// `route` is asked at each interrupt. While the program's handler runs, the baseline waits.
   void route_traps(std::function<TrapRoute()> route) { route_ = std::move(route); }
-  /// Returns the cycles since the interrupt was taken.
+  /// Returns what the trapped access has added, as AccessResult::extra_cycles.
   CpuCycle leave_handler();
 
   // For Shortcuts, whose hits must be hits in the baseline too.
@@ -116,6 +120,7 @@ class LoadStoreUnit {
     return {std::min(end - now().count, other_end - other.ledger.now().count), end + other_end};
   }
 
+  [[nodiscard]] Policy policy() const { return judge_.policy(); }
   [[nodiscard]] const CpuConfig& config() const { return cpu_; }
   [[nodiscard]] CpuCycle now() const { return run_.path.ledger.now(); }
   [[nodiscard]] const Ledger& baseline() const {
@@ -136,6 +141,7 @@ class LoadStoreUnit {
     std::unique_ptr<Baseline> baseline;
     Ledger on_entry;
     CpuCycle baseline_base;  ///< Of the aligned access.
+    CpuCycle extra_so_far;
   };
 
   AccessResult execute_in_full(const Access& access, AccessBytes& bytes);

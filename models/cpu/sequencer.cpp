@@ -40,10 +40,10 @@ void Sequencer::perform_unusual(const Access& access, const Verdict& verdict, Ac
     take_interrupt();
     return path.enter(CpuState::stopped);
   }
-  const Address rounded_down = round_down(access.address, verdict.alignment);
+  const Address rounded_down = verdict.aligned_address(access);
   switch (verdict.action) {
     case Action::trap:
-      return run_handler(with_line_zeroed(access, bytes), verdict.alignment, bytes);
+      return run_handler(with_line_zeroed(access, bytes), verdict, bytes);
     case Action::bytewise:
       return move_bytewise(access, rounded_down, bytes);
     case Action::rotate:
@@ -143,7 +143,7 @@ void Sequencer::take_interrupt() {
   path.ledger.spend(cpu_.trap.entry_cycles, Cost::handler);
 }
 
-void Sequencer::run_handler(const Access& access, unsigned alignment, AccessBytes& bytes) {
+void Sequencer::run_handler(const Access& access, const Verdict& verdict, AccessBytes& bytes) {
   const HandlerConfig& handler = cpu_.handler;
   take_interrupt();
   move_in_frame(CpuState::save, Direction::store, kSaveArea, handler.saved_registers, cpu_.word);
@@ -159,14 +159,19 @@ void Sequencer::run_handler(const Access& access, unsigned alignment, AccessByte
   path.ledger.spend(handler.decode_cycles, Cost::handler);
 
   path.enter(CpuState::emulate);
-  begin(access, round_down(access.address, alignment));
-  // A line is aligned, so the handler can zero it by words.
-  const unsigned step = access.kind == AccessClass::zero_line ? std::min(cpu_.word, lanes()) : 1;
-  cut_low_first(access.address, 0, access.size, step, [&](unsigned position, unsigned size) {
+  begin(access, verdict.aligned_address(access));
+  const auto move = [&](unsigned position, unsigned size) {
     path.next_instruction();
     move_piece(access, position, size, bytes);
     path.ledger.spend(handler.byte_cycles, Cost::handler);
-  });
+  };
+  const unsigned word = std::min(cpu_.word, lanes());
+  // A line is aligned, so any handler can zero it by words.
+  if (handler.moves == HandlerMoves::words || access.kind == AccessClass::zero_line) {
+    cut_low_first(access.address, 0, access.size, word, move);
+  } else {
+    cut_natural(access.address, access.size, handler.moves == HandlerMoves::bytes ? 1 : word, move);
+  }
 
   move_in_frame(CpuState::restore, Direction::load, kSaveArea, handler.saved_registers, cpu_.word);
   path.enter(CpuState::trap_return);

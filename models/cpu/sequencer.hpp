@@ -69,7 +69,7 @@ class Sequencer {
   void move_bytewise(const Access& access, Address rounded_down, AccessBytes& bytes);
   void rotate(const Access& access, unsigned alignment, AccessBytes& bytes);
   void take_interrupt();
-  void run_handler(const Access& access, unsigned alignment, AccessBytes& bytes);
+  void run_handler(const Access& access, const Verdict& verdict, AccessBytes& bytes);
   void move_in_frame(CpuState state, Direction direction, unsigned offset, unsigned count,
                      unsigned size);
 

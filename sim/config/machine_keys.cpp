@@ -74,6 +74,8 @@ void add_region(Setup& s, Value v, Word name) {
 constexpr std::array kMachineKeys = std::to_array<Key>({
   {"cpu.isa", "of the programs that it runs: ppc, rv32 or none",
    [](Setup& s, Value v, Word) { s.cpu.isa = v.choice<Isa>(); }},
+  {"cpu.fpu", "if false, a program's floating point is emulated or illegal",
+   [](Setup& s, Value v, Word) { s.cpu.has_fpu = v.flag(); }},
   {"cpu.fetch_from_bus", "if false, code comes from zero-wait local memory",
    [](Setup& s, Value v, Word) { s.cpu.fetch_from_bus = v.flag(); }},
   {"cpu.byte_order", "little or big",
@@ -112,6 +114,8 @@ constexpr std::array kMachineKeys = std::to_array<Key>({
    [](Setup& s, Value v, Word w) { set_rule(s, v, w, &AlignmentRule::order, v.choice<SplitOrder>()); }},
   {"alignment.CLASS.align", "the most alignment that it needs; default cpu.word",
    [](Setup& s, Value v, Word w) { set_rule(s, v, w, &AlignmentRule::align, v.power_of_two(1, 256)); }},
+  {"alignment.CLASS.checked_align", "replaces align under the policies trap and fault",
+   [](Setup& s, Value v, Word w) { rule(s, v, w).checked_align = v.power_of_two(0, 256); }},
   {"alignment.CLASS.always_traps", "even when aligned",
    [](Setup& s, Value v, Word w) { rule(s, v, w).always_traps = v.flag(); }},
   {"alignment.CLASS.traps_across", "even when aligned, across a multiple of this",
@@ -162,7 +166,11 @@ constexpr std::array kMachineKeys = std::to_array<Key>({
    [](Setup& s, Value v, Word) { s.cpu.handler.saved_registers = v.count(0, 256); }},
   {"handler.decode_cycles", "to work out what the instruction does",
    [](Setup& s, Value v, Word) { s.cpu.handler.decode_cycles = cycles(v); }},
-  {"handler.byte_cycles", "of instructions around each byte access",
+  {"handler.float_cycles", "to emulate an instruction with no FPU; 0: illegal",
+   [](Setup& s, Value v, Word) { s.cpu.handler.float_cycles = cycles(v); }},
+  {"handler.moves", "the data by bytes, natural pieces or words",
+   [](Setup& s, Value v, Word) { s.cpu.handler.moves = v.choice<HandlerMoves>(); }},
+  {"handler.byte_cycles", "of instructions around each such access",
    [](Setup& s, Value v, Word) { s.cpu.handler.byte_cycles = cycles(v); }},
 });
 // clang-format on

@@ -1,6 +1,8 @@
 #include "sim/platform/program_runner.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "bytelane/cpu/ppc/ppc_hart.hpp"
 #include "bytelane/cpu/riscv/rv32_hart.hpp"
@@ -18,6 +20,15 @@ std::unique_ptr<Hart> make_hart(Isa isa, LoadStoreUnit& unit, Environment& world
   return std::make_unique<riscv::Rv32Hart>(unit, world);
 }
 
+/// Whether the image holds an rfi or an mret anywhere.
+bool has_trap_return(const Executable& executable) {
+  using Word = std::array<std::uint8_t, 4>;
+  const Word word = executable.isa == Isa::ppc ? Word{0x4C, 0, 0, 0x64} : Word{0x73, 0, 0x20, 0x30};
+  return std::ranges::any_of(executable.segments, [&](const Executable::Segment& segment) {
+    return memmem(segment.bytes.data(), segment.bytes.size(), word.data(), word.size()) != nullptr;
+  });
+}
+
 class Runner final : public Environment {
  public:
   Runner(const Program& program, const Setup& setup, Board& board)
@@ -28,14 +39,23 @@ class Runner final : public Environment {
                  static_cast<std::uint64_t>(std::llround(1000 * setup.memory.clock_ns))} {}
 
   RunResult run() {
-    const Ending ending = hart_->run(load_program(process_.program, hart_->memory));
+    ProgramFacts facts = load_program(process_.program, hart_->memory);
+    facts.may_return_from_traps = has_trap_return(*process_.program.executable);
+    const Ending ending = hart_->run(facts);
     RunResult& result = tally_.result;
     result.program = {ending.kind,
                       ending.exit_code,
                       ending.pc,
                       hart_->instructions(),
-                      hart_->passed_over_library_vector(),
+                      hart_->emulated_floats(),
+                      hart_->passed_over_vector(),
+                      hart_->ended_in_alignment_handler(),
                       ending.in_handler};
+    if (ending.kind == Ending::Kind::alignment_fault && ending.in_handler) {
+      result.status = Status::fault;
+      result.fault = last_handled_;
+      if (board_.unit().path().ledger.traps == 1) result.first_trap.reset();  // It is the fault.
+    }
     result.notes = process_.notes;
     result.own_instructions = hart_->own_instructions();
     if (ending.kind == Ending::Kind::crash) {
@@ -54,6 +74,7 @@ class Runner final : public Environment {
     return semihosting_.call(operation, parameter);
   }
   void note(const Access& access, const AccessResult& result) override {
+    if (result.verdict.by_program) last_handled_ = {access, result.verdict};
     tally_.note({access, result.verdict}, result.extra_cycles);
   }
   void note_handled(Address pc, CpuCycle extra_cycles) override {
@@ -67,6 +88,7 @@ class Runner final : public Environment {
  private:
   Board& board_;
   Tally tally_;
+  Incident last_handled_;  ///< By the program's own handler.
   std::unique_ptr<Hart> hart_;
   Process process_;
   LinuxCalls linux_{process_};

@@ -10,8 +10,10 @@ struct ProgramTotals {
   int exit_code = 0;
   Address last_pc = 0;
   std::uint64_t instructions = 0;
-  bool passed_over_library_vector = false;
-  bool ended_in_handler = false;
+  std::uint64_t emulated_floats = 0;
+  bool passed_over_vector = false;
+  bool ended_in_handler = false;  ///< Of an alignment trap.
+  std::optional<Ending::InHandler> died_in_handler;
 
   [[nodiscard]] bool was_cut_short() const {
     return ending == Ending::Kind::instruction_limit || ending == Ending::Kind::interrupt;

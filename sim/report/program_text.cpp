@@ -24,12 +24,30 @@ std::string disassembly(const Run& run, std::optional<std::uint32_t> instruction
                                          : riscv::disassemble(*instruction);
 }
 
+namespace {
+
+std::string at_pc(const Run& run, Address pc) {
+  const std::string site = describe(site_of(run, pc));
+  return fmt::format("at pc {:#x}{}", pc, site.empty() ? "" : " (" + site + ")");
+}
+
+/// Empty unless the program died in a handler of its own.
+std::string handler_death(const Run& run) {
+  const std::optional<Ending::InHandler>& death = run.result.program->died_in_handler;
+  if (!death) return "";
+  return fmt::format("The program's trap handler did not return: it {} {}.",
+                     death->how == Ending::Kind::exit  ? "exited"
+                     : death->how == Ending::Kind::wfi ? "halted"
+                                                       : "loops",
+                     at_pc(run, death->pc));
+}
+
+}  // namespace
+
 std::string ending_note(const Run& run) {
   if (!run.result.program) return "";
   const ProgramTotals& program = *run.result.program;
-  const std::string site = describe(site_of(run, program.last_pc));
-  const std::string where =
-      fmt::format("at pc {:#x}{}", program.last_pc, site.empty() ? "" : " (" + site + ")");
+  const std::string where = at_pc(run, program.last_pc);
   const auto ended = [&](std::string_view how) {
     return paragraph(fmt::format("{} {}. The figures are those so far.", how, where));
   };
@@ -39,7 +57,14 @@ std::string ending_note(const Run& run) {
                  ? ""
                  : fmt::format("The program exited with code {}.\n", program.exit_code);
     case Ending::Kind::crash:
-      return paragraph(fmt::format("The program crashed {}: {}.", where, run.result.error));
+      return paragraph(fmt::format("The program crashed {}: {}. {}", where, run.result.error,
+                                   handler_death(run)));
+    case Ending::Kind::alignment_fault:
+      return program.died_in_handler
+                 ? paragraph(handler_death(run) +
+                             " To see what a handler that fixes up the access would cost, use "
+                             "--policy trap --set trap.handler=model.")
+                 : "";
     case Ending::Kind::wfi:
       return ended("The program waits for an interrupt (wfi)");
     case Ending::Kind::spin:
@@ -48,21 +73,21 @@ std::string ending_note(const Run& run) {
       return ended("--max-instructions ended the run");
     case Ending::Kind::interrupt:
       return ended("Ctrl-C ended the run");
-    default:
-      return "";
   }
+  return "";
 }
 
 std::string handler_note(const Run& run) {
-  if (run.result.program && run.result.program->ended_in_handler) {
+  const std::optional<ProgramTotals>& program = run.result.program;
+  if (program && program->ended_in_handler && !program->died_in_handler) {
     return paragraph(
-        "The program's handler had not returned with mret or rfi, so all that followed the trap "
-        "counts as its cost, there is no ratio, and a further trap stops the run.");
+        "The run ended inside the program's alignment handler, so there is no ratio to the "
+        "aligned baseline.");
   }
-  if (!run.result.program || !run.result.program->passed_over_library_vector) return "";
+  if (!program || !program->passed_over_vector) return "";
   return paragraph(
-      "picolibc's own trap vector only prints and exits, so it was passed over in favour of the "
-      "modelled handler. --set trap.handler=program runs it.");
+      "The program's own trap vector would only stop it, so the trap policy passed over it and "
+      "lent the modelled handler. --set trap.handler=program runs the program's.");
 }
 
 std::string strict_build_note(const Run& run) {
@@ -70,7 +95,7 @@ std::string strict_build_note(const Run& run) {
   if (!result.program || result.status != Status::ok || result.counters.misaligned != 0 ||
       result.ledger.traps != 0)
     return "";
-  if (result.program->was_cut_short()) return "";
+  if (result.program->was_cut_short() || result.own_instructions == 0) return "";
   return paragraph(fmt::format(
       "The {} makes no misaligned access, so trap and split tie. A compiler that assumes strict "
       "alignment pays in byte loads instead, which count as base cost.{}",
@@ -89,6 +114,20 @@ std::vector<Note> program_notes(const Run& run) {
   for (Note& note : notes) {
     note.text.pop_back();
     std::ranges::replace(note.text, '\n', ' ');
+  }
+  const std::optional<ProgramTotals>& program = run.result.program;
+  if (program && !run.spec.program->only.ranges.empty() && run.result.own_instructions == 0) {
+    notes.push_back(
+        {"only-never-ran", "The code that --only names never ran, so there is nothing to count."});
+  }
+  if (program && program->emulated_floats != 0) {
+    notes.push_back(
+        {"emulated-float",
+         fmt::format("{} has no FPU, so {} trapped to an emulator, at {} cycles each. They count "
+                     "as base cost. A build with -msoft-float avoids the traps.",
+                     run.setup().machine_name,
+                     counted(program->emulated_floats, "floating-point instruction"),
+                     run.setup().cpu.handler.float_cycles.count)});
   }
   return notes;
 }

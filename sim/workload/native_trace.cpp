@@ -42,8 +42,9 @@ std::uint64_t value_of(const Field& field, std::string_view what, unsigned size)
 
 /// Fault registers would describe one access, and the cycles another.
 void check_instruction(const ppc::MemoryInstruction& instruction, const Access& access) {
-  const bool has_one_size =
-      instruction.kind != AccessClass::multiple && instruction.kind != AccessClass::zero_line;
+  const bool has_one_size = instruction.kind != AccessClass::multiple &&
+                            instruction.kind != AccessClass::string &&
+                            instruction.kind != AccessClass::zero_line;
   if (instruction.direction == access.direction &&
       (!has_one_size || instruction.size == access.size))
     return;

@@ -19,6 +19,7 @@ TEST_F(Installed, WorksFromAnyPrefixAndServesAnotherProject) {
           "/docs/examples' -B b -DCMAKE_PREFIX_PATH=\"$PWD/moved é\" && cmake --build b --target "
           "compare");
   EXPECT_THAT(shell("b/compare").out, HasSubstr("split: 13 cycles, against 7 if aligned"));
+  EXPECT_THAT(shell("b/compare").out, HasSubstr("trap: 133 cycles"));  // As on textbook.
 #endif
 
   require("rm -r 'moved é/libexec'");

@@ -178,12 +178,12 @@ TEST_F(Machines, WhatTrapsWhenAlignedTrapsWhenMisalignedAndInTheBaseline) {
   const std::string uncached = " --set cache.size=0 --set cpu.clock_multiple=1 --policy ";
   const Json across = run("load 0xd 8 class=float", "--machine ppc440-strict" + uncached + "split");
   EXPECT_EQ(across["traps"], "1");
-  EXPECT_EQ(across["extra_cycles"], "0");
+  EXPECT_EQ(across["baseline_cycles"], "12");  // At 0x8 it crosses nothing: reads of 7 and 5.
   EXPECT_EQ(run("load 0x1 8 class=float", "--machine ppc440-strict --policy split")["traps"], "0");
   for (const std::string policy : {"trap", "split", "per-lane"}) {  // All have one baseline.
     EXPECT_EQ(run("load 0xd 8 class=float",
                   "--machine ppc440-strict" + uncached + policy)["baseline_cycles"],
-              across["cycles"]);
+              across["baseline_cycles"]);
     EXPECT_EQ(run("load 1 8 class=multiple",
                   "--machine ppc603e-le" + uncached + policy)["baseline_cycles"],
               "12");

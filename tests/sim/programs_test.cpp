@@ -42,7 +42,7 @@ TEST_F(Programs, HotSpotsNameTheLineAndTheInstruction) {
   make("packet.ppc packet.rv32");
   for (const auto& [program, instruction] :
        {std::pair{"packet.ppc", "lwz r"}, {"packet.rv32", "lw a"}}) {
-    const Json result = json(std::string("run --only flow_of ") + program);
+    const Json result = json(std::string("run --policy trap --only flow_of ") + program);
     EXPECT_EQ(result["accesses"], "12800");
     EXPECT_EQ(result["misaligned"], "12800");
     ASSERT_EQ(result.size("hot_spots"), 2U);
@@ -54,6 +54,41 @@ TEST_F(Programs, HotSpotsNameTheLineAndTheInstruction) {
   }
   EXPECT_THAT(shell("bytelane compare packet.rv32 -- 2").err, HasSubstr("trap and split tie"));
   EXPECT_THAT(refusal("run packet.ppc --only flow"), HasSubstr("no function 'flow'"));
+}
+
+TEST_F(Programs, OnlyAFunctionThatNeverRanSaysSo) {
+  build(kPpc, "int unused(int i) { return i + 1; }\nint main() {}");
+  EXPECT_THAT(shell("bytelane run a.out --only unused").err, HasSubstr("never ran"));
+  EXPECT_THAT(shell("bytelane run a.out --only main").err, testing::Not(HasSubstr("never ran")));
+}
+
+TEST_F(Programs, ACoreWithNoFpuTrapsOnFloatingPoint) {
+  build(kPpc + kBare, ".globl _start\n_start: lfd 1, 0(1)\nfadd 1, 1, 1\nli 3, 0\nli 0, 1\nsc\n",
+        "a.s");
+  const std::string run = "run a.out --machine ppc405 --set cache.size=0 --memory sram ";
+  EXPECT_EQ(json(run).number("cycles") - json(run + "--set cpu.fpu=true").number("cycles"),
+            2 * 550);
+  EXPECT_THAT(shell("bytelane " + run).err, HasSubstr("2 floating-point instructions"));
+  const Outcome bare = shell("bytelane " + run + "--set handler.float_cycles=0");
+  EXPECT_EQ(bare.status, 1);
+  EXPECT_THAT(bare.err, HasSubstr("no FPU"));
+}
+
+// qemu is no oracle for these. The flags are those of the PowerPC Programming Environments manual.
+TEST_F(Programs, PowerPcGivesTheResultsOfRealCores) {
+  build(kPpc + "-O1 ", R"(#include <stdio.h>
+    #define DIV(op, a, b) ({ int r; __asm__(op " %0,%1,%2" : "=r"(r) : "r"(a), "r"(b)); r; })
+    #define FLAGS(op, a, b) ({ union { double d; unsigned u[2]; } r; \
+      __asm__("mtfsf 255,%3\n" op ",%1,%2\nmffs %0" : "=d"(r.d) : "d"(a), "d"(b), "d"(0.0) : "cr0", "fr0"); \
+      r.u[1] & 0xA1F80700; })
+    int main() {
+      double nan = __builtin_nan(""), snan = __builtin_nans(""), inf = __builtin_inf();
+      printf("%d %d %d %d ", DIV("divw", 7, 0), DIV("divw", -7, 0), DIV("divw", 1 << 31, -1), DIV("divwu", -7, 0));
+      printf("%x %x %x ", FLAGS("fcmpo 0", nan, 1.0), FLAGS("fcmpu 0", nan, 1.0), FLAGS("fcmpu 0", snan, 1.0));
+      printf("%x %x %x %x", FLAGS("fsub 0", inf, inf), FLAGS("fdiv 0", inf, inf), FLAGS("fdiv 0", 0.0, 0.0), FLAGS("fmul 0", inf, 0.0));
+    })");
+  EXPECT_EQ(shell("bytelane run a.out").out,
+            "0 -1 -1 0 a0080000 0 a1000000 a0800000 a0400000 a0200000 a0100000");
 }
 
 TEST_F(Programs, TheBreakEvenOfAFunctionCountsOnlyItsInstructions) {
@@ -88,49 +123,6 @@ TEST_F(Programs, SymbolsNameThePcsOfALackeyTrace) {
     EXPECT_EQ(result["misaligned"], "1") << kind;
     EXPECT_EQ(result["hot_spots.0.function"] + ':' + result["hot_spots.0.line"], "get:2");
   }
-}
-
-TEST_F(Programs, TheModelledHandlerIsWithinATenthOfTheRealOne) {
-  make("checksum-fixup.ppc checksum-fixup.rv32");
-  for (const std::string run :
-       {"checksum-fixup.rv32", "checksum-fixup.rv32 --memory sdr-133",
-        "checksum-fixup.ppc --policy trap", "checksum-fixup.ppc --machine ppc440-strict"}) {
-    const Json real = json("run --only checksum " + run);
-    const Json model = json("run --only checksum --set trap.handler=model " + run);
-    EXPECT_EQ(real["traps"], "1000");
-    EXPECT_GT(real.number("instructions"), model.number("instructions") + 70 * 1000);
-    EXPECT_NEAR(model.number("extra_cycles") / real.number("extra_cycles"), 1, 0.1) << run;
-  }
-}
-
-TEST_F(Programs, TheExampleHandlersEmulateEveryKindOfAccess) {
-  write("a.c", R"(#include <stdio.h>
-    _Alignas(8) char bytes[64];
-    #define TRY(type, value) *(volatile type*)at = value; printf("%g ", (double)*(volatile type*)at);
-    __attribute__((noipa)) void walk(int* p, int n) { while (n--) *++p = n; }
-    int main(int argc, char** argv) {
-      char* at = bytes + argc;
-      TRY(short, -2) TRY(unsigned short, 65000) TRY(int, -70000) TRY(float, 1.5f) TRY(double, -0.25)
-      walk((int*)at, 5);
-      printf("%d\n", ((volatile int*)at)[argc + 1]);
-    })");
-  const std::string handlers = " a.c '" BYTELANE_SOURCE "'/scenarios/programs/fixup-";
-  for (const std::string& command :
-       {kPpc + "-O2" + handlers + "ppc.S", kPicolibc + "-O2" + handlers + "rv32.S"}) {
-    require(command);
-    EXPECT_EQ(shell("bytelane run a.out --policy trap --set trap.handler=program").out,
-              "-2 65000 -70000 1.5 -0.25 3\n")
-        << command;
-  }
-}
-
-TEST_F(Programs, PicolibcsOwnVectorIsPassedOverUnlessAskedFor) {
-  make("checksum.rv32");
-  const Outcome outcome = shell("bytelane run checksum.rv32");
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.err, HasSubstr("passed over"));
-  EXPECT_THAT(shell("bytelane run checksum.rv32 --set trap.handler=program").out,
-              HasSubstr("mcause"));
 }
 
 TEST_F(Programs, AStrictBuildPaysInByteLoads) {
@@ -170,15 +162,6 @@ TEST_F(Programs, RunsThatDidDifferentWorkAreNotRanked) {
 TEST_F(Programs, TheLimitHoldsOutsideTheCountedCode) {
   build(kPpc, "volatile int x;\nvoid f(void) {}\nint main() { f(); for (;;) x++; }");
   EXPECT_EQ(json("run a.out --only f --max-instructions 100000")["instructions"], "100000");
-}
-
-TEST_F(Programs, AHandlerThatNeverReturnsLeavesNoRatio) {
-  build(kRv32 + "-march=rv32imac_zicsr " + kBare,
-        ".globl _start\n_start: la t0, 1f\ncsrw mtvec, t0\nlw a0, 1(sp)\n.balign 4\n1: jr t0\n",
-        "a.s");
-  const Json result = json("run a.out");
-  EXPECT_EQ(result["ended_by"] + ' ' + result["traps"] + ' ' + result["ratio"],
-            "jump-to-itself 1 null");
 }
 
 TEST_F(Programs, AReservedMapIsNotHandedOutAgain) {

@@ -27,12 +27,30 @@ void move(const S& s, double value) {
   float_record(s);
 }
 
+void flag_signalling(const S& s, std::initializer_list<double> operands) {
+  for (const double operand : operands) {
+    if (std::isnan(operand) && (std::bit_cast<u64>(operand) & kQuiet) == 0)
+      s.hart.fpscr.raise(Fpscr::vxsnan);
+  }
+}
+
+/// Why an operation on numbers gave a NaN, by its extended opcode.
+Fpscr::Invalid invalid_cause(const S& s) {
+  const u32 operation = s.field(26, 30);
+  if (operation == 18) return std::isinf(fa(s)) ? Fpscr::vxidi : Fpscr::vxzdz;
+  if (operation == 22 || operation == 26) return Fpscr::vxsqrt;
+  const bool multiplies = operation >= 25;
+  return multiplies && (fa(s) == 0 || fc(s) == 0) ? Fpscr::vximz : Fpscr::vxisi;
+}
+
 /// A NaN result is the first NaN operand, made quiet, or else the default one, which is positive.
 void float_arithmetic(const S& s, double value, std::initializer_list<double> operands, bool single,
                       bool negate = false) {
   if (std::isnan(value)) [[unlikely]] {
     const auto* nan =
         std::ranges::find_if(operands, [](double operand) { return std::isnan(operand); });
+    flag_signalling(s, operands);
+    if (nan == operands.end()) s.hart.fpscr.raise(invalid_cause(s));
     const u64 bits = nan == operands.end() ? kDefaultNan : std::bit_cast<u64>(*nan) | kQuiet;
     return move(s, std::bit_cast<double>(single ? bits & ~kBelowSingle : bits));
   }
@@ -59,16 +77,20 @@ void to_integer(const S& s, double rounded) {
   const i64 value = std::isnan(rounded)
                         ? INT32_MIN
                         : static_cast<i64>(std::clamp<double>(rounded, INT32_MIN, INT32_MAX));
-  if (static_cast<double>(value) != rounded) std::feraiseexcept(FE_INVALID);
+  flag_signalling(s, {fb(s)});
+  if (static_cast<double>(value) != rounded) s.hart.fpscr.raise(Fpscr::vxcvi);
   move(s, std::bit_cast<double>(value));
 }
 
-void float_compare(const S& s) {
+void float_compare(const S& s, Fpscr::Invalid if_unordered) {
   s.crd() = std::isunordered(fa(s), fb(s)) ? PpcHart::kSo
             : fa(s) < fb(s)                ? PpcHart::kLt
             : fa(s) > fb(s)                ? PpcHart::kGt
                                            : PpcHart::kEq;
   s.hart.fpscr.set_condition(s.crd());
+  if (s.crd() != PpcHart::kSo) return;
+  flag_signalling(s, {fa(s), fb(s)});
+  s.hart.fpscr.raise(if_unordered);
 }
 
 void change_fpscr(const S& s, u32 value, u32 mask) {
@@ -96,8 +118,8 @@ void move_fpscr_to_cr(const S& s) {
 std::vector<Row> float_rows() {
   // clang-format off
   std::vector<Row> rows{
-    row("fcmpu",  x_form(0, 63),   [](S& s) { float_compare(s); }),
-    row("fcmpo",  x_form(32, 63),  [](S& s) { float_compare(s); }),
+    row("fcmpu",  x_form(0, 63),   [](S& s) { float_compare(s, Fpscr::none); }),
+    row("fcmpo",  x_form(32, 63),  [](S& s) { float_compare(s, Fpscr::vxvc); }),
     row("frsp",   x_form(12, 63),  [](S& s) { float_arithmetic(s, fb(s), {fb(s)}, true); }),
     row("fctiw",  x_form(14, 63),  [](S& s) { to_integer(s, std::nearbyint(fb(s))); }),
     row("fctiwz", x_form(15, 63),  [](S& s) { to_integer(s, std::trunc(fb(s))); }),

@@ -11,12 +11,11 @@ constexpr std::uint32_t kFex = 1U << 30;
 constexpr std::uint32_t kVx = 1U << 29;
 constexpr std::uint32_t kInvalidCauses = 0x01F80700;
 
-// The host does not say why an operation was invalid, so that is always VXSOFT.
-constexpr std::array<std::pair<int, std::uint32_t>, 5> kFlags{{{FE_OVERFLOW, 1U << 28},
+// The host does not say why an operation was invalid, so the instructions raise those flags.
+constexpr std::array<std::pair<int, std::uint32_t>, 4> kFlags{{{FE_OVERFLOW, 1U << 28},
                                                                {FE_UNDERFLOW, 1U << 27},
                                                                {FE_DIVBYZERO, 1U << 26},
-                                                               {FE_INEXACT, 1U << 25},
-                                                               {FE_INVALID, 1U << 10}}};
+                                                               {FE_INEXACT, 1U << 25}}};
 constexpr std::array kRoundingModes{FE_TONEAREST, FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD};
 
 }  // namespace
@@ -27,6 +26,10 @@ std::uint32_t Fpscr::get() const {
     if (std::fetestexcept(host) != 0 && (value & bit) == 0) value |= bit | kFx;
   }
   return value | ((value & kInvalidCauses) != 0 ? kVx : 0);
+}
+
+void Fpscr::raise(Invalid cause) {
+  if ((bits_ & cause) != cause) bits_ |= cause | kFx;
 }
 
 void Fpscr::set(std::uint32_t value) {

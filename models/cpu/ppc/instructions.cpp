@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bytelane/cpu/ppc/memory_instructions.hpp"
 #include "bytelane/cpu/ppc/rows.hpp"
 
 namespace bytelane::ppc {
@@ -20,6 +21,18 @@ const Row& row_for(u32 word) {
   }();
   return *std::ranges::find_if(by_opcode[word >> 26],
                                [&](const Row& one) { return one.encoding.matches(word); });
+}
+
+bool needs_fpu(u32 word) {
+  const MemoryInstruction* const access = instruction_of(word);
+  return access != nullptr ? access->kind == AccessClass::floating
+                           : primary(59).matches(word) || primary(63).matches(word);
+}
+
+void run_without_fpu(Hart& hart, const Op* op, std::int64_t now) {
+  hart.begin_in_full(op, now);
+  if (hart.emulate_float() == Flow::next)
+    row_for(op->word).run(hart, op, hart.memory.unit.now().count);
 }
 
 u32 immediate_of(u32 word, Immediate kind, u32 pc) {
@@ -46,13 +59,13 @@ u32 immediate_of(u32 word, Immediate kind, u32 pc) {
 
 }  // namespace
 
-Decoded decode(u32 word, u32 pc) {
+Decoded decode(u32 word, u32 pc, bool has_fpu) {
   const Row& found = row_for(word);
   const auto number = [&](unsigned low) {
     return static_cast<std::uint8_t>(bits_of(word, low + 4, low));
   };
   constexpr auto kNeverGoOn = name_list("b", "bl", "blr", "bctr", "rfi", "illegal");
-  Op op{.run = found.run,
+  Op op{.run = !has_fpu && needs_fpu(word) ? run_without_fpu : found.run,
         .pc = pc,
         .word = word,
         .imm = immediate_of(word, found.immediate, pc),

@@ -5,6 +5,6 @@
 namespace bytelane::ppc {
 
 /// An unknown word becomes an instruction that reports itself as illegal.
-Decoded decode(std::uint32_t word, std::uint32_t pc);
+Decoded decode(std::uint32_t word, std::uint32_t pc, bool has_fpu);
 
 }  // namespace bytelane::ppc

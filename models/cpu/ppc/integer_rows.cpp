@@ -53,10 +53,10 @@ void signed_result(const S& s, i64 value) {
   arithmetic(s, static_cast<u32>(value), value != static_cast<i32>(value));
 }
 
-/// The manual leaves the quotient of an overflow open. Here it is the dividend.
+/// The manual leaves the quotient of an overflow open. Real cores give the dividend's sign.
 void divide(const S& s, i64 dividend, i64 divisor, bool is_signed) {
-  const i64 quotient = divisor == 0 ? dividend : dividend / divisor;
-  arithmetic(s, static_cast<u32>(quotient), divisor == 0 || (is_signed && quotient > INT32_MAX));
+  const bool overflows = divisor == 0 || (is_signed && dividend / divisor > INT32_MAX);
+  arithmetic(s, static_cast<u32>(overflows ? dividend >> 63 : dividend / divisor), overflows);
 }
 
 /// CA tells whether ones were shifted out of a negative number.

@@ -1,7 +1,6 @@
 #include <bit>
 #include <string>
 
-#include "bytelane/cpu/pieces.hpp"
 #include "bytelane/cpu/ppc/memory_instructions.hpp"
 #include "bytelane/cpu/ppc/rows.hpp"
 
@@ -63,30 +62,17 @@ constexpr auto kStoreDouble = [](S& s, u32 at) {
   return s.store<u64>(at, std::bit_cast<u64>(s.hart.f[s.op.d]), floating);
 };
 
-/// `size` bytes to or from the registers from rD on, most significant first. A string instruction
-/// needs no alignment, so it is an access of the largest pieces that are aligned.
-Flow move_registers(S& s, Direction direction, u32 address, unsigned size, bool is_string) {
-  std::array<std::uint8_t, 128> block{};
+/// Moves `size` bytes to or from the registers from rD on, most significant first.
+Flow move_registers(S& s, Direction direction, u32 address, unsigned size, AccessClass kind) {
+  if (size == 0) return Flow::next;
+  AccessBytes& bytes = s.hart.bytes;
   const auto reg = [&](unsigned byte) -> u32& { return s.hart.r[(s.op.d + byte / 4) % 32]; };
-  for (unsigned i = 0; i < size; ++i) block[i] = byte_at(reg(i), 3 - i % 4);
-
-  Flow flow = Flow::next;
-  const auto move = [&](unsigned from, unsigned count) {
-    if (flow != Flow::next) return;
-    std::copy_n(&block[from], count, s.hart.bytes.begin());
-    flow = s.hart.access(direction, address + from, count, is_string ? integer : multiple);
-    std::copy_n(s.hart.bytes.begin(), count, &block[from]);
-  };
-  if (is_string) {
-    cut_natural(address, size, 4, move);
-  } else {
-    move(0, size);
-  }
+  for (unsigned i = 0; i < size; ++i) bytes[i] = byte_at(reg(i), 3 - i % 4);
+  const Flow flow = s.hart.access(direction, address, size, kind);
   if (flow != Flow::next || direction == Direction::store) return flow;
-  for (unsigned i = 0; i < size; i += 4) {
-    reg(i) = u32{block[i]} << 24 | u32{block[i + 1]} << 16 | u32{block[i + 2]} << 8 | block[i + 3];
-    if (size - i < 4) reg(i) &= ~0U << 8 * (4 - (size - i));
-  }
+  store_bytes(&bytes[size], 0);  // The last register's other bytes are cleared.
+  for (unsigned i = 0; i < size; i += 4)
+    reg(i) = apply_byte_order(load_bytes(&bytes[i]), 4, ByteOrder::big);
   return flow;
 }
 
@@ -161,12 +147,12 @@ std::vector<Row> memory_rows() {
   t.add("lwbrx", kLoadReversed<u32>);
   t.add("sthbrx", kStoreReversed<std::uint16_t>);
   t.add("stwbrx", kStoreReversed<u32>);
-  t.add_full("lmw",    [](S& s) { return move_registers(s, load, displaced(s), bytes_to_r31(s), false); });
-  t.add_full("stmw",   [](S& s) { return move_registers(s, store, displaced(s), bytes_to_r31(s), false); });
-  t.add_full("lswi",   [](S& s) { return move_registers(s, load, s.ra_or_0(), string_length(s), true); });
-  t.add_full("stswi",  [](S& s) { return move_registers(s, store, s.ra_or_0(), string_length(s), true); });
-  t.add_full("lswx",   [](S& s) { return move_registers(s, load, indexed(s), s.hart.byte_count, true); });
-  t.add_full("stswx",  [](S& s) { return move_registers(s, store, indexed(s), s.hart.byte_count, true); });
+  t.add_full("lmw",    [](S& s) { return move_registers(s, load, displaced(s), bytes_to_r31(s), multiple); });
+  t.add_full("stmw",   [](S& s) { return move_registers(s, store, displaced(s), bytes_to_r31(s), multiple); });
+  t.add_full("lswi",   [](S& s) { return move_registers(s, load, s.ra_or_0(), string_length(s), string); });
+  t.add_full("stswi",  [](S& s) { return move_registers(s, store, s.ra_or_0(), string_length(s), string); });
+  t.add_full("lswx",   [](S& s) { return move_registers(s, load, indexed(s), s.hart.byte_count, string); });
+  t.add_full("stswx",  [](S& s) { return move_registers(s, store, indexed(s), s.hart.byte_count, string); });
   t.add_full("lwarx",  [](S& s) { return s.load<u32>(s.hart.reservation.emplace(indexed(s)), s.rd(), atomic); });
   t.add_full("stwcx.", [](S& s) { return store_conditional(s); });
   t.add_full("dcbz",   [](S& s) { return s.hart.access(store, indexed(s), s.hart.memory.unit.path().cache_config().line, zero_line); });

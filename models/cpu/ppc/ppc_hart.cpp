@@ -46,7 +46,8 @@ void PpcHart::start(const ProgramFacts& facts) {
 std::optional<Decoded> PpcHart::decode(std::uint32_t address) {
   const std::optional<std::uint32_t> word =
       address % 4 == 0 ? memory.fetch(address, 4) : std::nullopt;
-  return word ? std::optional(ppc::decode(*word, address)) : std::nullopt;
+  if (!word) return std::nullopt;
+  return ppc::decode(*word, address, memory.unit.config().has_fpu);
 }
 
 bool PpcHart::spins(const Op& op) const {

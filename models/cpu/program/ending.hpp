@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "bytelane/base/names.hpp"
@@ -21,8 +22,14 @@ struct Ending {
   Kind kind = Kind::exit;
   int exit_code = 0;
   std::uint32_t pc = 0;
-  std::string cause{};      ///< Of a crash.
-  bool in_handler = false;  ///< The program's alignment handler never returned.
+  std::string cause{};  ///< Of a crash.
+  /// How the program ended inside a trap handler, and where. `kind` then says what that makes of
+  /// the run, and `pc` is the instruction that trapped.
+  struct InHandler {
+    Kind how = Kind::exit;
+    std::uint32_t pc = 0;
+  };
+  std::optional<InHandler> in_handler{};
 };
 constexpr auto names(Ending::Kind) {
   return name_list("exit", "crash", "fault", "wfi", "jump-to-itself", "max-instructions",

@@ -16,6 +16,7 @@ struct ProgramFacts {
   std::uint32_t stack = 0;
   std::optional<std::uint32_t> tohost{};          ///< A store here ends a riscv-tests program.
   std::optional<std::uint32_t> library_vector{};  ///< picolibc's, which only prints and exits.
+  bool may_return_from_traps = true;  ///< False if the image has no instruction for that.
   std::uint64_t max_instructions = std::numeric_limits<std::uint64_t>::max();
   CodeRanges only{};
 };

@@ -9,6 +9,9 @@ constexpr std::size_t kLongestBlock = 64;
 /// An unoptimised build makes no tail calls, so the stack grows until the main loop is back.
 constexpr std::uint64_t kChainCycles = 8000;
 
+/// A handler that runs for so many instructions without returning is taken to loop for ever.
+constexpr std::uint64_t kLongestHandler = 10'000'000;
+
 void fall_through(Hart& hart, const Op* op, std::int64_t now) { hart.branch(op, now); }
 
 }  // namespace
@@ -25,6 +28,8 @@ Ending Hart::run(const ProgramFacts& facts) {
   while (!ending_) {
     if (instructions_ >= facts.max_instructions) {
       ending_ = {.kind = Ending::Kind::instruction_limit, .pc = pc};
+    } else if (trap_ && instructions_ - trap_->instructions_before > kLongestHandler) {
+      ending_ = {.kind = Ending::Kind::spin, .pc = pc};
     } else if (!environment.go_on()) {
       ending_ = {.kind = Ending::Kind::interrupt, .pc = pc};
     } else {
@@ -33,9 +38,23 @@ Ending Hart::run(const ProgramFacts& facts) {
       update_counters();
     }
   }
-  ending_->in_handler = trapped_pc_.has_value();
-  return_from_handler();
+  ended_in_alignment_handler_ = trapped_pc_.has_value();
+  if (trap_) judge_ending_in_handler();
+  while (trap_) return_from_handler();
   return *ending_;
+}
+
+/// Firmware parks itself in a handler when it cannot go on, so that is no orderly end.
+void Hart::judge_ending_in_handler() {
+  using enum Ending::Kind;
+  const Ending ended = *ending_;
+  if (ended.kind != exit && ended.kind != wfi && ended.kind != spin) return;
+  // riscv-tests report their own verdict, from the handler of an ecall.
+  if (ended.kind == exit && facts_.tohost && !trapped_pc_) return;
+  ending_ = {.kind = trapped_pc_ ? alignment_fault : Ending::Kind::crash,
+             .pc = static_cast<std::uint32_t>(trapped_pc_.value_or(trap_->pc)),
+             .cause = trap_->cause,
+             .in_handler = {{ended.kind, ended.pc}}};
 }
 
 void Hart::run_blocks() {
@@ -112,6 +131,20 @@ Flow Hart::crash(std::string cause) {
   return Flow::leave;
 }
 
+Flow Hart::emulate_float() {
+  const CpuCycle cycles = memory.unit.config().handler.float_cycles;
+  if (cycles == CpuCycle{}) {
+    return crash(
+        "a floating-point instruction on a core with no FPU; build with -msoft-float, or set "
+        "handler.float_cycles to emulate it");
+  }
+  if (counted_) {
+    ++emulated_floats_;
+    memory.unit.idle(cycles);
+  }
+  return Flow::next;
+}
+
 template <Direction Way>
 [[gnu::flatten]] std::uint8_t* Hart::open_shortcut(std::uint32_t address, unsigned size) {
   const Rights rights = memory.space.rights_at(address);
@@ -165,6 +198,8 @@ Flow Hart::finish_unusual(const Access& access, const AccessResult& result) {
   if (result.verdict.action == Action::fault) return end(Ending::Kind::alignment_fault);
   if (!result.verdict.by_program) return Flow::next;
   trapped_pc_ = access.pc;
+  enter_handler("a misaligned access");
+  alignment_depth_ = trap_->depth;
   enter_alignment_handler(access, alignment_vector().value_or(0));
   return Flow::leave;
 }
@@ -181,15 +216,26 @@ TrapRoute Hart::trap_route() {
   if (choice == HandlerChoice::model) return TrapRoute::model;
   const std::optional<std::uint32_t> vector = alignment_vector();
   if (choice == HandlerChoice::program) return vector ? TrapRoute::program : TrapRoute::nowhere;
-  if (vector && vector != facts_.library_vector) return TrapRoute::program;
-  passed_over_ = passed_over_ || vector;
+  if (!vector) return TrapRoute::model;
+  // The `trap` policy asks what a fix-up would cost, so it passes over a handler that has none.
+  const bool only_stops = vector == facts_.library_vector || !facts_.may_return_from_traps;
+  if (memory.unit.policy() != Policy::trap || !only_stops) return TrapRoute::program;
+  passed_over_ = true;
   return TrapRoute::model;
+}
+
+void Hart::enter_handler(std::string_view cause) {
+  update_counters();
+  if (!trap_) trap_ = {std::string(cause), current_->pc, instructions_};
+  ++trap_->depth;
 }
 
 void Hart::return_from_handler() {
   update_counters();
-  if (!trapped_pc_) return;
-  environment.note_handled(*std::exchange(trapped_pc_, std::nullopt), memory.unit.leave_handler());
+  if (!trap_) return;
+  if (trapped_pc_ && trap_->depth == alignment_depth_)
+    environment.note_handled(*std::exchange(trapped_pc_, {}), memory.unit.leave_handler());
+  if (--trap_->depth == 0) trap_.reset();
 }
 
 }  // namespace bytelane

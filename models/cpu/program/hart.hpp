@@ -27,6 +27,8 @@ class Hart {
   /// Ends the run at the instruction that is being executed in full.
   Flow end(Ending::Kind kind, int exit_code = 0);
   Flow crash(std::string cause);
+  /// Charges the trap that runs the current instruction on a core with no FPU.
+  Flow emulate_float();
 
   /// An access of the current instruction through the load/store unit, from or into `bytes`.
   Flow access(Direction direction, std::uint32_t address, unsigned size, AccessClass kind);
@@ -53,8 +55,11 @@ class Hart {
   [[nodiscard]] std::uint64_t instructions() const { return instructions_; }
   /// Those of the counted code, without an alignment handler's.
   [[nodiscard]] std::uint64_t own_instructions() const { return own_instructions_; }
-  /// Whether a trap was passed to the model although the C library had set a vector.
-  [[nodiscard]] bool passed_over_library_vector() const { return passed_over_; }
+  [[nodiscard]] std::uint64_t emulated_floats() const { return emulated_floats_; }
+  /// Whether a trap went to the modelled handler although the program had set a vector.
+  [[nodiscard]] bool passed_over_vector() const { return passed_over_; }
+  /// Whether the run ended before the program's alignment handler had returned.
+  [[nodiscard]] bool ended_in_alignment_handler() const { return ended_in_alignment_handler_; }
 
   // The handlers' ways out of an instruction. `now` travels in a register until it is settled.
   void begin_in_full(const Op* op, std::int64_t now) {
@@ -94,6 +99,8 @@ class Hart {
   /// A last chance for a store to a page that is not mapped.
   virtual void prepare_wild_store(std::uint32_t /*address*/) {}
 
+  /// `cause` completes "The program crashed: ", in case the handler never returns.
+  void enter_handler(std::string_view cause);
   void return_from_handler();
   [[nodiscard]] const ProgramFacts& facts() const { return facts_; }
   /// Up to the current instruction.
@@ -103,6 +110,15 @@ class Hart {
   [[nodiscard]] const Op& current() const { return *current_; }
 
  private:
+  /// The outermost trap whose handler has not returned.
+  struct OpenTrap {
+    std::string cause;
+    std::uint32_t pc = 0;
+    std::uint64_t instructions_before = 0;
+    std::uint64_t depth = 0;  ///< Itself, and the traps taken inside it.
+  };
+
+  void judge_ending_in_handler();
   void run_blocks();
   const Op* block_at(std::uint32_t address);
   [[gnu::noinline]] void leave_by_branch(const Op* op, std::int64_t now);
@@ -123,7 +139,11 @@ class Hart {
   const Op* unlinked_ = nullptr;
   std::uint64_t instructions_ = 0;
   std::uint64_t own_instructions_ = 0;
+  std::uint64_t emulated_floats_ = 0;
+  std::optional<OpenTrap> trap_;
   std::optional<Address> trapped_pc_;
+  std::uint64_t alignment_depth_ = 0;
+  bool ended_in_alignment_handler_ = false;
   bool passed_over_ = false;
   std::optional<Ending> ending_;
 };

@@ -62,7 +62,7 @@ void Shortcuts::note(const Access& access, const Verdict& verdict) {
   const std::uint64_t traps = unit_.baseline().traps;
   if (std::exchange(baseline_traps_, traps) != traps || is_interrupt(verdict.action))
     return close_all();
-  const Address first = round_down(access.first_byte(), verdict.alignment);  // The baseline's.
+  const Address first = std::min(access.first_byte(), verdict.aligned_address(access));
   const Address end = access.first_byte() + access.size;
   for (Address at = first & ~Address{offset_mask_}; at < end; at += 1U << block_bits_)
     close(entry_of_group(unit_.physical(at)));

@@ -103,23 +103,19 @@ bool Rv32Hart::write_csr(unsigned number, std::uint32_t value) {
 }
 
 Flow Rv32Hart::illegal() {
-  if (has_own_vector()) return take_trap(illegal_instruction, current().word);
-  return crash(fmt::format(
-      "an illegal instruction, {:#x}; build for RV32IMAC with -march=rv32imac -mabi=ilp32",
-      current().word));
+  return raise(illegal_instruction, current().word,
+               fmt::format("an illegal instruction, {:#x}; build for RV32IMAC with "
+                           "-march=rv32imac -mabi=ilp32",
+                           current().word));
 }
 
 Flow Rv32Hart::ecall() {
-  // riscv-tests use Linux's number for exit too, but want to see the trap.
-  if (!facts().tohost || !has_own_vector()) {
-    const auto result = environment.system_call(
-        r[kA7], {r[kA0], r[kA0 + 1], r[kA0 + 2], r[kA0 + 3], r[kA0 + 4], r[kA0 + 5]});
-    if (result || !has_own_vector()) {
-      r[kA0] = static_cast<std::uint32_t>(result.value_or(-ENOSYS));
-      return Flow::next;
-    }
-  }
-  return take_trap(machine_call, 0);
+  if (has_own_vector())
+    return raise(machine_call, 0, "an ecall, which goes to its own trap vector");
+  const auto result = environment.system_call(
+      r[kA7], {r[kA0], r[kA0 + 1], r[kA0 + 2], r[kA0 + 3], r[kA0 + 4], r[kA0 + 5]});
+  r[kA0] = static_cast<std::uint32_t>(result.value_or(-ENOSYS));
+  return Flow::next;
 }
 
 Flow Rv32Hart::ebreak() {
@@ -128,8 +124,7 @@ Flow Rv32Hart::ebreak() {
     r[kA0] = environment.semihost(r[kA0], r[kA0 + 1]);
     return Flow::next;
   }
-  return has_own_vector() ? take_trap(breakpoint, at)
-                          : crash("an ebreak, which compilers put where a program cannot go on");
+  return raise(breakpoint, at, "an ebreak, which compilers put where a program cannot go on");
 }
 
 Flow Rv32Hart::mret() {
@@ -163,8 +158,12 @@ void Rv32Hart::enter_alignment_handler(const Access& access, std::uint32_t /*vec
 }
 
 /// Not if the trap comes from the vector's own first instruction, which would never end.
-bool Rv32Hart::has_own_vector() const {
-  return vector() != 0 && vector() != facts().library_vector && vector() != current().pc;
+bool Rv32Hart::has_own_vector() const { return vector() != 0 && vector() != current().pc; }
+
+Flow Rv32Hart::raise(std::uint32_t cause, std::uint32_t value, std::string_view words) {
+  if (!has_own_vector()) return crash(std::string(words));
+  enter_handler(words);
+  return take_trap(cause, value);
 }
 
 Flow Rv32Hart::take_trap(std::uint32_t cause, std::uint32_t value) {

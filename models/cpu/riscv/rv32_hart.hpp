@@ -31,6 +31,8 @@ class Rv32Hart final : public Hart {
 
   [[nodiscard]] std::uint32_t vector() const;
   [[nodiscard]] bool has_own_vector() const;
+  /// Takes an exception, or with no vector crashes with `words` as the cause.
+  Flow raise(std::uint32_t cause, std::uint32_t value, std::string_view words);
   Flow take_trap(std::uint32_t cause, std::uint32_t value);
 
   std::array<std::uint32_t, 4096> csr_{};
