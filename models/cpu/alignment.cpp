@@ -32,14 +32,15 @@ Verdict AlignmentJudge::judge_misaligned(const Access& access, unsigned alignmen
                         : own == Action::trap     ? interrupt_for(access)
                                                   : own;
   if (policy_ == Policy::bytewise && access.pc) bytewise_pcs_.insert(*access.pc);
-  const bool like_own = action == own || (is_interrupt(action) && is_interrupt(own));
+  // What the real core traps on even when aligned, it does not split either.
+  const Verdict special = judge_aligned(access);
+  const bool core_traps = is_interrupt(own) || is_interrupt(special.action);
+  const bool like_own = action == own || (is_interrupt(action) && core_traps);
   const bool switchable = cpu_.switchable.contains(is_interrupt(action) ? Action::trap : action);
   verdict.what_if = !like_own && !switchable && action != Action::bytewise;
-  // What the real core traps on even when aligned, it does not split either.
-  if (may_trap_aligned_.contains(access.kind) && !is_interrupt(action) &&
-      action != Action::bytewise && !verdict.what_if) {
-    if (const Verdict special = judge_special(access); is_interrupt(special.action))
-      return decide(special.action, special.reason);
+  if (is_interrupt(special.action) && !verdict.what_if && action != Action::bytewise &&
+      !(is_interrupt(own) && is_interrupt(action))) {
+    return decide(special.action, special.reason);
   }
   return decide(action, like_own ? Reason::machine_rule : Reason::policy);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 #include <vector>
 
 #include "bytelane/base/address.hpp"
@@ -12,11 +13,12 @@ struct CodeRanges {
   struct Range {
     Address first = 0;
     Address end = 0;
+    std::string function{};  ///< As the user named it.
   };
   std::vector<Range> ranges;
 
   [[nodiscard]] bool contains(Address pc) const {
-    return ranges.empty() || std::ranges::any_of(ranges, [&](Range range) {
+    return ranges.empty() || std::ranges::any_of(ranges, [&](const Range& range) {
              return pc >= range.first && pc < range.end;
            });
   }
