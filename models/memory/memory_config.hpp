@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bytelane/memory/dram_config.hpp"
+#include "bytelane/memory/dram/dram_config.hpp"
 
 namespace bytelane {
 

@@ -5,11 +5,11 @@
 #include "bytelane/base/sparse_store.hpp"
 #include "bytelane/bus/address_bus.hpp"
 #include "bytelane/bus/memory_timing.hpp"
-#include "bytelane/memory/chip/data_lines.hpp"
-#include "bytelane/memory/energy.hpp"
+#include "bytelane/memory/data_lines.hpp"
+#include "bytelane/memory/dram/command.hpp"
+#include "bytelane/memory/dram/energy.hpp"
 #include "bytelane/memory/memory_config.hpp"
 #include "bytelane/memory/memory_counters.hpp"
-#include "bytelane/memory/timing/command.hpp"
 
 namespace bytelane {
 

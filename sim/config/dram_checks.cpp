@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "bytelane/memory/impossibility.hpp"
+#include "bytelane/memory/dram/config_error.hpp"
 #include "sim/config/catalog.hpp"
 #include "sim/config/checks.hpp"
 #include "sim/config/keys.hpp"
@@ -59,7 +59,7 @@ void check_complete(const Settings& settings, const std::filesystem::path& memor
 }
 
 void check_dram(const Setup& setup) {
-  if (const std::optional<Impossibility> found = find_impossibility(setup.memory, setup.bus.lanes))
+  if (const std::optional<ConfigError> found = find_config_error(setup.memory, setup.bus.lanes))
     require(false, setup, found->keys, found->why);
   // A longer tRP by itself is a fair what-if, as the rules then make up for it. One clock is
   // rounding.

@@ -1,7 +1,7 @@
 #include "sim/platform/bare_board.hpp"
 
-#include "bytelane/memory/sdram_timing.hpp"
-#include "bytelane/memory/sram_timing.hpp"
+#include "bytelane/memory/dram/sdram_timing.hpp"
+#include "bytelane/memory/sram/sram_timing.hpp"
 
 namespace bytelane {
 namespace {

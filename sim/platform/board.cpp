@@ -1,8 +1,8 @@
 #include "sim/platform/board.hpp"
 
-#include "bytelane/memory/controller/power_up.hpp"
-#include "bytelane/memory/sdram_system.hpp"
-#include "bytelane/memory/sram_system.hpp"
+#include "bytelane/memory/dram/controller/power_up.hpp"
+#include "bytelane/memory/dram/sdram_system.hpp"
+#include "bytelane/memory/sram/sram_system.hpp"
 
 namespace bytelane {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "bytelane/memory/controller/request_port.hpp"
+#include "bytelane/memory/dram/controller/request_port.hpp"
 #include "sim/platform/board.hpp"
 #include "sim/platform/run_result.hpp"
 #include "sim/platform/watchers.hpp"

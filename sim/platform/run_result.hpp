@@ -3,7 +3,7 @@
 #include <bitset>
 
 #include "bytelane/cpu/load_store_unit.hpp"
-#include "bytelane/memory/energy.hpp"
+#include "bytelane/memory/dram/energy.hpp"
 #include "bytelane/memory/memory_counters.hpp"
 #include "sim/platform/program_totals.hpp"
 #include "sim/platform/request_totals.hpp"

@@ -4,7 +4,7 @@
 
 #include "bytelane/base/probe.hpp"
 #include "bytelane/cpu/cpu_observer.hpp"
-#include "bytelane/memory/timing/command.hpp"
+#include "bytelane/memory/dram/command.hpp"
 
 namespace bytelane {
 

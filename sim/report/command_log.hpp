@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bytelane/memory/dram_config.hpp"
-#include "bytelane/memory/timing/command.hpp"
+#include "bytelane/memory/dram/command.hpp"
+#include "bytelane/memory/dram/dram_config.hpp"
 #include "sim/support/output_file.hpp"
 
 namespace bytelane {

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "bytelane/memory/parts.hpp"
-#include "bytelane/memory/tlm_memory.hpp"
+#include "bytelane/tlm/tlm_memory.hpp"
 
 namespace bytelane::bench {
 namespace {

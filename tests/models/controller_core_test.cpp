@@ -1,10 +1,10 @@
-#include "bytelane/memory/controller/controller_core.hpp"
+#include "bytelane/memory/dram/controller/controller_core.hpp"
 
 #include <gmock/gmock.h>
 
 #include "bytelane/base/page_map.hpp"
+#include "bytelane/memory/dram/sdram_timing.hpp"
 #include "bytelane/memory/parts.hpp"
-#include "bytelane/memory/sdram_timing.hpp"
 
 namespace bytelane {
 namespace {

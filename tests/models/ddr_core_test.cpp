@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "bytelane/memory/chip/mode_registers.hpp"
-#include "bytelane/memory/chip/sdram_core.hpp"
+#include "bytelane/memory/dram/chip/mode_registers.hpp"
+#include "bytelane/memory/dram/chip/sdram_core.hpp"
 #include "bytelane/memory/parts.hpp"
 
 namespace bytelane {

@@ -4,8 +4,8 @@
 
 #include <random>
 
+#include "bytelane/memory/dram/sdram_system.hpp"
 #include "bytelane/memory/parts.hpp"
-#include "bytelane/memory/sdram_system.hpp"
 #include "sim/config/catalog.hpp"
 #include "sim/platform/player.hpp"
 #include "sim/platform/processes.hpp"

@@ -1,4 +1,4 @@
-#include "bytelane/memory/chip/sdram_core.hpp"
+#include "bytelane/memory/dram/chip/sdram_core.hpp"
 
 #include <gmock/gmock.h>
 

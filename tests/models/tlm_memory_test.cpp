@@ -1,4 +1,4 @@
-#include "bytelane/memory/tlm_memory.hpp"
+#include "bytelane/tlm/tlm_memory.hpp"
 
 #include <fmt/ranges.h>
 #include <gmock/gmock.h>

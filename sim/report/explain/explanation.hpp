@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bytelane/memory/timing/command.hpp"
+#include "bytelane/memory/dram/command.hpp"
 #include "sim/report/access_recorder.hpp"
 #include "sim/report/run.hpp"
 

@@ -177,8 +177,9 @@ Svg timing_diagram(const Setup& setup, const SignalRecorder& signals,
 
   const CpuCycle end = moments.back().end;
   const auto moves_data = [](const Moment& moment) { return moment.transaction.has_value(); };
-  const bool is_ddr = setup.memory.kind == MemoryKind::dram && setup.memory.dram.timing.is_ddr();
-  const CpuCycle longest{kMostWordsInCloseUp / (is_ddr ? 2 : 1) * setup.cpu.clock_multiple};
+  const int words_per_clock =
+      setup.memory.kind == MemoryKind::dram ? setup.memory.dram.timing.words_per_clock() : 1;
+  const CpuCycle longest{kMostWordsInCloseUp / words_per_clock * setup.cpu.clock_multiple};
   const std::vector<Track> all = tracks_named(signals, names);
   const bool fits = end.count <= kMostClocks * setup.cpu.clock_multiple;
   Svg both = Strip(setup, {}, end)

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <systemc>
+
+#include "bytelane/base/names.hpp"
+#include "bytelane/base/probe.hpp"
+#include "bytelane/memory/chip_cells.hpp"
+
+namespace bytelane {
+
+enum class Driver : std::uint8_t { controller, chip };
+constexpr auto names(Driver) { return name_list("controller", "chip"); }
+
+/// The eight tri-state DQ lines between the controller and one chip.
+class DataLines final : public sc_core::sc_prim_channel, public Probeable {
+ public:
+  explicit DataLines(const char* name) : sc_prim_channel(name), Probeable({8}) {}
+
+  /// No byte lets go of the lines.
+  void drive(Driver driver, std::optional<std::uint8_t> byte) {
+    if (drivers_[driver] == byte) return;
+    drivers_[driver] = byte;
+    request_update();
+  }
+
+  [[nodiscard]] std::uint8_t read() const { return with_faults(byte_at(level_.bits, 0)); }
+  /// Made on demand: clocked chips only sample the lines, and events take time.
+  const sc_core::sc_event& changed_event() { return changed_ ? *changed_ : changed_.emplace(); }
+
+  /// A board fault: the lines in `mask` always read as they are in `levels`.
+  void stick(std::uint8_t mask, std::uint8_t levels) {
+    stuck_mask_ = mask;
+    stuck_levels_ = levels;
+  }
+
+  [[nodiscard]] std::string_view label() const override { return basename(); }
+  [[nodiscard]] Level level() const override { return level_; }
+
+ private:
+  void update() override;
+  [[nodiscard]] std::uint8_t with_faults(std::uint8_t byte) const {
+    return byte_at(merge_bytes(byte, stuck_levels_, stuck_mask_), 0);
+  }
+
+  EnumArray<Driver, std::optional<std::uint8_t>> drivers_;
+  Level level_{kFloatingByte, Level::Drive::floating};
+  std::uint8_t stuck_mask_ = 0;
+  std::uint8_t stuck_levels_ = 0;
+  std::optional<sc_core::sc_event> changed_;
+};
+
+/// What these chips' lines carry, the first of them on `first_lane`.
+template <typename Chips>
+Bytes8 word_on_lines(const Chips& chips, unsigned first_lane) {
+  Bytes8 word = 0;
+  for (unsigned lane = first_lane; const auto* chip : chips)
+    word |= Bytes8{chip->dq.read()} << 8 * lane++;
+  return word;
+}
+
+}  // namespace bytelane

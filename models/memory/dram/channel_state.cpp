@@ -1,0 +1,101 @@
+#include "bytelane/memory/dram/channel_state.hpp"
+
+#include <algorithm>
+
+namespace bytelane {
+
+ChannelState::ChannelState(const DramConfig& dram)
+    : bank_count_(dram.ranks * dram.banks),
+      group_count_(dram.ranks * dram.bank_groups),
+      group_bits_(std::countr_zero(dram.bank_groups)) {
+  retime(dram.timing);
+  Times never;
+  never.items.fill(kLongAgo);
+  groups_.fill({never});
+  for (RankState& rank : ranks_) rank.last = never;
+  for (unsigned bank = 0; bank < bank_count_; ++bank) {
+    const unsigned rank = bank / dram.banks;
+    banks_[bank] = {never, never, kNoRow, rank * dram.bank_groups + bank % dram.bank_groups, rank};
+    ranks_[rank].banks |= set_of(Bank{bank});
+  }
+}
+
+void ChannelState::retime(const Timing& timing) {
+  timing_ = timing;
+  for (auto& from : delays_.items) {
+    for (auto& scope : from.items) scope.items.fill(kNoRule);
+  }
+  for (const Rule& rule : kRules[timing.standard]) {
+    if (rule.from_fourth_last) four_activate_window_ = {rule.delay(timing)};
+    for (const CommandType to : kCommands) {
+      if (!rule.to.contains(to) || rule.from_fourth_last) continue;
+      for (const Scope scope :
+           {rule.scope, rule.scope == Scope::rank ? Scope::group : rule.scope}) {
+        delays_[rule.from][scope][to] = later(delays_[rule.from][scope][to], {rule.delay(timing)});
+      }
+    }
+  }
+}
+
+BusCycle ChannelState::earliest_in_rank(CommandType type, unsigned rank) const {
+  using enum CommandType;
+  BusCycle cycle = kLongAgo;
+  for (const CommandType from : {activate, precharge, refresh, load_mode})
+    cycle = later(cycle, ranks_[rank].last[from] + delays_[from][Scope::rank][type]);
+  return cycle;
+}
+
+BusCycle ChannelState::earliest_precharge_all(unsigned rank) const {
+  BusCycle cycle = kLongAgo;
+  for (BankSet banks = ranks_[rank].banks; banks != 0; banks &= banks - 1) {
+    cycle = later(cycle, earliest(CommandType::precharge, Bank(std::countr_zero(banks))));
+  }
+  return cycle;
+}
+
+const Rule* ChannelState::find_broken_rule(const Command& command) const {
+  const bool for_all = command.type == CommandType::precharge && command.a10;
+  BankSet banks = for_all ? ranks_[rank_of(command.cell.bank)].banks : set_of(command.cell.bank);
+  for (; banks != 0; banks &= banks - 1) {
+    const Bank bank{static_cast<unsigned>(std::countr_zero(banks))};
+    if (command.cycle >= earliest(command.type, bank)) continue;
+    for (const Rule& rule : kRules[timing_.standard]) {
+      if (breaks(rule, command.type, bank, command.cycle)) return &rule;
+    }
+  }
+  return nullptr;
+}
+
+bool ChannelState::breaks(const Rule& rule, CommandType type, Bank bank, BusCycle cycle) const {
+  if (!rule.to.contains(type)) return false;
+  const BusCycle since = cycle - BusCycle{rule.delay(timing_)};
+  const RankState& rank = ranks_[rank_of(bank)];
+  if (rule.from_fourth_last) return rank.activates[rank.fourth_last] > since;
+  for (unsigned other = 0; other < bank_count_; ++other) {
+    const bool same_rank = rank_of(Bank{other}) == rank_of(bank);
+    const EnumArray<Scope, bool> in_scope{Bank{other} == bank,
+                                          banks_[other].group == banks_[index_of(bank)].group,
+                                          same_rank, !same_rank};
+    if (in_scope[rule.scope] && banks_[other].last[rule.from] > since) return true;
+  }
+  return false;
+}
+
+void ChannelState::close_all(unsigned rank, BusCycle cycle) {
+  for (BankSet banks = ranks_[rank].banks; banks != 0; banks &= banks - 1)
+    close(Bank(std::countr_zero(banks)), cycle);
+}
+
+void ChannelState::record_rare(const Command& command) {
+  const Bank bank = first_bank(rank_of(command.cell.bank));
+  if (command.type == CommandType::refresh) start_delays<CommandType::refresh>(bank, command.cycle);
+  if (command.type == CommandType::load_mode)
+    start_delays<CommandType::load_mode>(bank, command.cycle);
+}
+
+BusCycle ChannelState::active_time(unsigned rank, BusCycle end) const {
+  return end - ranks_[rank].idle_time -
+         (any_row_open(rank) ? BusCycle{} : later({}, end - ranks_[rank].closed_at()));
+}
+
+}  // namespace bytelane

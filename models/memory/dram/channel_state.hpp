@@ -1,0 +1,180 @@
+#pragma once
+
+#include <limits>
+
+#include "bytelane/memory/dram/dram_config.hpp"
+#include "bytelane/memory/dram/rules.hpp"
+
+namespace bytelane {
+
+/// The open row of a bank that has none.
+inline constexpr Row kNoRow{~0U};
+
+/// Bit k stands for bank k of a channel.
+using BankSet = std::uint64_t;
+constexpr BankSet set_of(Bank bank) { return BankSet{1} << index_of(bank); }
+
+/// Which rows are open, and from when the rules allow each command. The controller asks it when a
+/// command may go; a chip keeps one of its own, and asks which rule a command breaks.
+class ChannelState {
+ public:
+  explicit ChannelState(const DramConfig& dram);
+
+  /// For a chip whose mode register changes.
+  void retime(const Timing& timing);
+
+  [[nodiscard]] Row open_row(Bank bank) const { return banks_[index_of(bank)].row; }
+  [[nodiscard]] BankSet open_banks() const { return open_; }
+  [[nodiscard]] bool any_row_open(unsigned rank) const { return (open_ & ranks_[rank].banks) != 0; }
+  [[nodiscard]] unsigned rank_of(Bank bank) const { return banks_[index_of(bank)].rank; }
+  [[nodiscard]] Bank first_bank(unsigned rank) const {
+    return Bank(std::countr_zero(ranks_[rank].banks));
+  }
+  [[nodiscard]] BusCycle last_refresh(unsigned rank) const {
+    return ranks_[rank].last[CommandType::refresh];
+  }
+
+  [[nodiscard]] BusCycle earliest(CommandType type, Bank bank) const {
+    if (is_for_rank(type)) return earliest_in_rank(type, rank_of(bank));
+    const BankState& state = banks_[index_of(bank)];
+    return later(state.ready[type], groups_[state.group].ready[type]);
+  }
+  [[nodiscard]] BusCycle earliest_precharge_all(unsigned rank) const;
+
+  /// Null if the command keeps every rule.
+  [[nodiscard]] const Rule* broken_rule(const Command& command) const {
+    const bool is_plainly_right =
+        !command.a10 && command.cycle >= earliest(command.type, command.cell.bank);
+    return is_plainly_right ? nullptr : find_broken_rule(command);
+  }
+
+  /// With a constant type, this compiles to one addition for each delay that the command starts.
+  void record(const Command& command) {
+    using enum CommandType;
+    const Bank bank = command.cell.bank;
+    switch (command.type) {
+      case activate:
+        return open(bank, command.cell.row, command.cycle);
+      case precharge:
+        return command.a10 ? close_all(rank_of(bank), command.cycle) : close(bank, command.cycle);
+      case read:
+        start_delays<read>(bank, command.cycle);
+        break;
+      case write:
+        start_delays<write>(bank, command.cycle);
+        break;
+      default:
+        return record_rare(command);
+    }
+    // The chip holds an automatic precharge back until the rules allow it.
+    if (command.a10) close(bank, earliest(precharge, bank));
+  }
+
+  /// The clocks before `end` in which the rank had any row open.
+  [[nodiscard]] BusCycle active_time(unsigned rank, BusCycle end) const;
+
+ private:
+  using Times = EnumArray<CommandType, BusCycle>;
+
+  /// As a time it constrains nothing, and nor does a delay of kNoRule.
+  static constexpr BusCycle kLongAgo{std::numeric_limits<std::int64_t>::min() / 2};
+  static constexpr BusCycle kNoRule{std::numeric_limits<std::int32_t>::min()};
+  static constexpr auto kCommands = all_of<CommandType>();
+
+  struct alignas(128) BankState {
+    Times ready;
+    Times last;  ///< Only to name a broken rule.
+    Row row = kNoRow;
+    std::uint32_t group = 0;
+    std::uint32_t rank = 0;
+  };
+  struct alignas(64) GroupState {
+    Times ready;
+  };
+  struct alignas(128) RankState {
+    BankSet banks = 0;
+    Times last;
+    std::array<BusCycle, 4> activates{kLongAgo, kLongAgo, kLongAgo, kLongAgo};
+    unsigned fourth_last = 0;
+    BusCycle idle_time;  ///< With no row open, up to the last ACTIVATE.
+
+    [[nodiscard]] BusCycle closed_at() const { return later({}, last[CommandType::precharge]); }
+  };
+
+  /// A command for a whole rank is rare, so its time is worked out only when it is asked for.
+  template <CommandType From, bool InBank, std::size_t To = 0>
+  void hold_up(Scope scope, Times& ready, BusCycle cycle) const {
+    constexpr CommandType to = kCommands[To];
+    if constexpr (holds_up(From, to, InBank) && !is_for_rank(to)) {
+      constexpr bool by_no_other = InBank && std::ranges::count_if(kCommands, [](CommandType from) {
+                                               return holds_up(from, to, InBank);
+                                             }) == 1;
+      const BusCycle end = cycle + delays_[From][scope][to];
+      ready[to] = by_no_other ? end : later(ready[to], end);
+    }
+    if constexpr (To + 1 < kCommands.size()) hold_up<From, InBank, To + 1>(scope, ready, cycle);
+  }
+
+  /// A rank's delays go to each of its groups, of which a chip with none counts as having one.
+  template <CommandType From>
+  void start_delays(Bank bank, BusCycle cycle) {
+    BankState& state = banks_[index_of(bank)];
+    state.last[From] = cycle;
+    if constexpr (From != CommandType::read && From != CommandType::write) {
+      BusCycle& last = ranks_[state.rank].last[From];
+      // An automatic precharge may lie ahead.
+      last = From == CommandType::precharge ? later(last, cycle) : cycle;
+    }
+    hold_up<From, true>(Scope::bank, state.ready, cycle);
+    hold_up<From, false>(Scope::group, groups_[state.group].ready, cycle);
+    if (group_count_ == 1) [[likely]]
+      return;
+    for (unsigned other = 1; other < group_count_; ++other) {
+      hold_up<From, false>(other >> group_bits_ == 0 ? Scope::rank : Scope::other_ranks,
+                           groups_[state.group ^ other].ready, cycle);
+    }
+  }
+
+  void open(Bank bank, Row row, BusCycle cycle) {
+    start_delays<CommandType::activate>(bank, cycle);
+    BankState& state = banks_[index_of(bank)];
+    RankState& rank = ranks_[state.rank];
+    if (four_activate_window_ != BusCycle{}) {
+      rank.activates[rank.fourth_last] = cycle;
+      rank.fourth_last = (rank.fourth_last + 1) % rank.activates.size();
+      for (unsigned other = 0; other >> group_bits_ == 0; ++other) {
+        BusCycle& ready = groups_[state.group ^ other].ready[CommandType::activate];
+        ready = later(ready, rank.activates[rank.fourth_last] + four_activate_window_);
+      }
+    }
+    if ((open_ & rank.banks) == 0) rank.idle_time += later({}, cycle - rank.closed_at());
+    state.row = row;
+    open_ |= set_of(bank);
+  }
+
+  void close(Bank bank, BusCycle cycle) {
+    start_delays<CommandType::precharge>(bank, cycle);
+    banks_[index_of(bank)].row = kNoRow;
+    open_ &= ~set_of(bank);
+  }
+
+  [[nodiscard]] BusCycle earliest_in_rank(CommandType type, unsigned rank) const;
+  void close_all(unsigned rank, BusCycle cycle);
+  void record_rare(const Command& command);
+  [[nodiscard]] const Rule* find_broken_rule(const Command& command) const;
+  [[nodiscard]] bool breaks(const Rule& rule, CommandType type, Bank bank, BusCycle cycle) const;
+
+  Timing timing_;
+  /// Those for a group include the rank's.
+  EnumArray<CommandType, EnumArray<Scope, Times>> delays_;
+  BusCycle four_activate_window_;
+  unsigned bank_count_;
+  unsigned group_count_;  ///< In all ranks.
+  unsigned group_bits_;   ///< Within a rank.
+  BankSet open_ = 0;
+  std::array<RankState, kMostRanks> ranks_;
+  std::array<BankState, kMostBanks> banks_;
+  std::array<GroupState, kMostBanks> groups_;
+};
+
+}  // namespace bytelane

@@ -1,0 +1,56 @@
+#include "bytelane/memory/dram/chip/sdram_chip.hpp"
+
+#include <utility>
+
+namespace bytelane {
+
+SdramChip::SdramChip(const sc_core::sc_module_name& name, const DramConfig& dram, unsigned lanes,
+                     ChipCells cells, Clock& clock, const CommandPins& pins)
+    : sc_module(name), clock_(clock), pins_(pins) {
+  for (unsigned rank = 0; rank < dram.ranks; ++rank) ranks.emplace_back(dram, lanes, cells, rank);
+  SC_HAS_PROCESS(SdramChip);
+  SC_METHOD(on_rising_edge);
+  sensitive << clock.clk.posedge_event();
+  dont_initialize();
+  if (!dram.timing.is_ddr()) return;
+  SC_METHOD(on_falling_edge);
+  sensitive << clock.clk.negedge_event();
+  dont_initialize();
+}
+
+template <typename Edge>
+void SdramChip::clock_ranks(Edge edge) {
+  std::optional<std::uint8_t> driven;
+  is_idle_ = true;
+  for (SdramCore& core : ranks) {
+    const std::optional<std::uint8_t> byte = edge(core);
+    if (byte && driven) SC_REPORT_ERROR(basename(), "two ranks drive DQ at once");
+    if (byte) driven = byte;
+    is_idle_ = is_idle_ && core.idle_at(clock_.cycle() + BusCycle{1});
+  }
+  dq.drive(Driver::chip, driven);
+}
+
+void SdramChip::on_rising_edge() {
+  if (const unsigned selected = pins_.selected(); selected != 0 || !is_idle_) work(selected);
+}
+
+[[gnu::flatten, gnu::noinline]] void SdramChip::work(unsigned selected) {
+  try {
+    clock_ranks([&](SdramCore& core) {
+      const bool is_selected = (std::exchange(selected, selected >> 1) & 1) != 0;
+      return is_selected ? core.clock(clock_.cycle(), pins_.sample(), dqm.read(), dq.read())
+                         : core.clock(clock_.cycle(), {}, dqm.read(), dq.read());
+    });
+  } catch (const ChipViolation& violation) {
+    SC_REPORT_ERROR(basename(), violation.what());
+  }
+}
+
+void SdramChip::on_falling_edge() {
+  if (is_idle_ || !clock_.is_running()) return;
+  clock_ranks(
+      [&](SdramCore& core) { return core.falling_edge(clock_.cycle(), dqm.read(), dq.read()); });
+}
+
+}  // namespace bytelane

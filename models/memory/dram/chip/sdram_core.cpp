@@ -1,0 +1,112 @@
+#include "bytelane/memory/dram/chip/sdram_core.hpp"
+
+#include <fmt/format.h>
+
+#include "bytelane/memory/dram/chip/mode_registers.hpp"
+
+namespace bytelane {
+namespace {
+
+/// Nine intervals also keep every row within the longest tRAS.
+constexpr int kRefreshesThatMayBeLate = 8;
+
+[[noreturn, gnu::noinline]] void violate(std::string_view rule, const Command& command) {
+  throw ChipViolation(fmt::format("{}: {} to bank {} at clock {}", rule, name_of(command.type),
+                                  index_of(command.cell.bank), command.cycle.count));
+}
+
+}  // namespace
+
+SdramCore::SdramCore(const DramConfig& dram, unsigned lanes, ChipCells cells, unsigned rank)
+    : timing_(dram.timing),
+      must_refresh_(dram.refresh),
+      rank_(rank),
+      lanes_(lanes),
+      code_(dram),
+      map_(dram, lanes),
+      cells_(cells),
+      state_(dram),
+      precharged_(timing_.is_ddr()),
+      refreshes_owed_(timing_.is_ddr() ? 0 : 2),
+      busy_until_{std::numeric_limits<std::int64_t>::min()} {
+  for (const Command& command : mode_commands(timing_))
+    modes_owed_ |= 1U << index_of(command.cell.bank);
+}
+
+void SdramCore::seed(const ChannelState& state, const Timing& timing) {
+  state_ = state;
+  state_.retime(timing_ = timing);
+  precharged_ = true;
+  refreshes_owed_ = 0;
+  modes_owed_ = 0;
+  beats_ = {};
+}
+
+[[gnu::flatten]] void SdramCore::take_command(BusCycle cycle, const CommandLevels& levels) {
+  const std::optional<Command> command = code_.decode(levels, cycle);
+  if (!command || !levels.cke)
+    violate("BURST TERMINATE, ZQ CALIBRATION and CKE low are not modelled", {cycle});
+  if (command->type != CommandType::nop) execute(*command);
+}
+
+void SdramCore::execute(Command command) {
+  const Command on_pins = command;
+  const std::size_t own_bank =
+      command.type == CommandType::load_mode ? 0 : index_of(command.cell.bank);
+  command.cell.bank = Bank(index_of(state_.first_bank(rank_)) + own_bank);
+  check(command);
+  if (command.moves_data()) {
+    command.cell.row = state_.open_row(command.cell.bank);
+    plan_burst(command);
+  } else if (command.type == CommandType::precharge) {
+    precharged_ = precharged_ || command.a10;
+  } else if (command.type == CommandType::refresh) {
+    refreshes_owed_ = std::max(0, refreshes_owed_ - 1);
+  } else if (command.type == CommandType::load_mode) {
+    if (!load_mode(on_pins, timing_, interleaved_))
+      violate("mode register: a reserved value", on_pins);
+    modes_owed_ &= ~(1U << index_of(on_pins.cell.bank));
+    state_.retime(timing_);
+  }
+  state_.record(command);
+}
+
+void SdramCore::check(const Command& command) const {
+  const bool row_open = state_.open_row(command.cell.bank) != kNoRow;
+  if (command.type == CommandType::activate) {
+    if (modes_owed_ != 0 || refreshes_owed_ > 0)
+      violate("power-up: the sequence is not finished", command);
+    if (row_open) violate("bank state: a row is open already", command);
+  } else if (command.moves_data()) {
+    if (!row_open) violate("bank state: no row is open", command);
+  } else if (command.type != CommandType::precharge) {
+    if (!precharged_) violate("power-up: the banks were never precharged", command);
+    if (state_.any_row_open(rank_)) violate("bank state: a row is still open", command);
+  }
+  if (const Rule* rule = state_.broken_rule(command)) violate(rule->name, command);
+
+  const BusCycle longest_gap = BusCycle{timing_.tREFI} * (kRefreshesThatMayBeLate + 1);
+  if (must_refresh_ && command.cycle > later({}, state_.last_refresh(rank_)) + longest_gap)
+    violate("tREFI", command);
+}
+
+void SdramCore::plan_burst(const Command& command) {
+  const Direction direction = command.direction();
+  const bool reading = direction == Direction::load;
+  const DataEdge first_edge = command.cycle.count * timing_.words_per_clock() +
+                              timing_.first_data_edge(direction) - (reading ? 1 : 0);
+  const unsigned first = offset_in(index_of(command.cell.column), timing_.burst);
+  Cell block = command.cell;
+  block.column = Column(index_of(block.column) - first);
+  const PhysicalAddress start = map_.address_of(block);
+  for (int step = 0; step < timing_.burst; ++step) {
+    const unsigned place = interleaved_ && (reading || !timing_.is_ddr())
+                               ? first ^ step
+                               : timing_.word_in_burst(direction, first, step);
+    beats_[first_edge + step] = {reading ? Beat::drive : Beat::sample, start + place * lanes_};
+  }
+  busy_until_ = later(busy_until_,
+                      command.cycle + BusCycle{timing_.clocks_to_move(direction, timing_.burst)});
+}
+
+}  // namespace bytelane

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <stdexcept>
+#include <utility>
+
+#include "bytelane/memory/chip_cells.hpp"
+#include "bytelane/memory/dram/address_map.hpp"
+#include "bytelane/memory/dram/channel_state.hpp"
+#include "bytelane/memory/dram/chip/edge_ring.hpp"
+#include "bytelane/memory/dram/chip/sdram_commands.hpp"
+
+namespace bytelane {
+
+/// A chip was given a command that its datasheet forbids. The text starts with the rule's name.
+struct ChipViolation : std::logic_error {
+  using std::logic_error::logic_error;
+};
+
+/// One x8 SDRAM of any standard. It knows only what its pins have told it.
+class SdramCore {
+ public:
+  /// A chip just after power-on. Before any use it needs its mode registers loaded, and an SDR chip
+  /// a PRECHARGE and two REFRESH.
+  SdramCore(const DramConfig& dram, unsigned lanes, ChipCells cells, unsigned rank = 0);
+
+  /// Makes it a chip that has been set up for `timing` and has seen the commands behind `state`.
+  void seed(const ChannelState& state, const Timing& timing);
+
+  /// Takes the pins as they are at a rising edge. Returns what the chip drives on DQ until the next
+  /// data edge, if anything. Throws ChipViolation. Edges may be left out while the chip is idle.
+  std::optional<std::uint8_t> clock(BusCycle cycle, const CommandLevels& levels, bool dqm,
+                                    std::uint8_t dq) {
+    if (!levels.cs_n) take_command(cycle, levels);
+    return move_data(cycle.count * timing_.words_per_clock(), dqm, dq);
+  }
+  /// The same for the falling edge after it, on DDR.
+  std::optional<std::uint8_t> falling_edge(BusCycle cycle, bool dqm, std::uint8_t dq) {
+    return move_data(2 * cycle.count + 1, dqm, dq);
+  }
+
+  /// Whether an edge with CS# high would change nothing.
+  [[nodiscard]] bool idle_at(BusCycle cycle) const { return cycle > busy_until_; }
+
+ private:
+  /// A word that the chip starts to drive, or samples, at one edge.
+  struct Beat {
+    enum Kind : std::uint8_t { none, drive, sample };
+    Kind kind = none;
+    PhysicalAddress word = 0;
+  };
+
+  void take_command(BusCycle cycle, const CommandLevels& levels);
+  void execute(Command command);
+  void check(const Command& command) const;
+  void plan_burst(const Command& command);
+
+  std::optional<std::uint8_t> move_data(DataEdge edge, bool dqm, std::uint8_t dq) {
+    if (dqm && !timing_.is_ddr()) {
+      Beat::Kind& masked = beats_[edge + kDqmReadLatency - 1].kind;
+      if (masked == Beat::drive) masked = Beat::none;
+    }
+    Beat& beat = beats_[edge];
+    const Beat::Kind kind = std::exchange(beat.kind, Beat::none);
+    if (kind == Beat::sample && !dqm) cells_.write(beat.word, dq);
+    return kind == Beat::drive ? std::optional(cells_.read(beat.word)) : std::nullopt;
+  }
+
+  Timing timing_;
+  bool must_refresh_;
+  unsigned rank_;
+  unsigned lanes_;
+  CommandCode code_;
+  AddressMap map_;
+  ChipCells cells_;
+  ChannelState state_;
+  bool precharged_;
+  int refreshes_owed_;
+  unsigned modes_owed_ = 0;  ///< Bit k: mode register k.
+  bool interleaved_ = false;
+  BusCycle busy_until_;
+  EdgeRing<Beat> beats_;
+};
+
+}  // namespace bytelane

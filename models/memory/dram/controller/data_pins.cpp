@@ -1,0 +1,62 @@
+#include "bytelane/memory/dram/controller/data_pins.hpp"
+
+#include <utility>
+
+namespace bytelane {
+
+void DataPins::plan(const Command& command, const Burst& burst) {
+  const DataEdge first_edge =
+      command.cycle.count * timing_.words_per_clock() + timing_.first_data_edge(burst.direction);
+  const PhysicalAddress block = round_down(burst.address, bus_lanes_ * timing_.burst);
+  const unsigned first = offset_in(index_of(command.cell.column), timing_.burst);
+  const BusCycle done =
+      command.cycle + BusCycle{timing_.clocks_to_move(burst.direction, burst.words)};
+  last_edge_ = std::max(last_edge_, first_edge + timing_.burst - 1);
+  for (int step = 0; step < timing_.burst; ++step) {
+    const unsigned offset = timing_.word_in_burst(burst.direction, first, step) * bus_lanes_;
+    const auto lanes = static_cast<LaneMask>(burst.bytes >> offset & first_lanes(bus_lanes_));
+    beats_[first_edge + step] = {burst, block + offset, done, lanes, step == timing_.burst - 1};
+  }
+}
+
+void DataPins::sample(DataEdge edge, std::span<SdramChip* const> chips, BurstOwner& owner) {
+  std::optional<Beat>& beat = beats_[edge];
+  if (!beat) return;
+  if (beat->burst.direction == Direction::load)
+    owner.word_loaded(beat->burst, beat->word, word_on_lines(chips, first_lane_));
+  if (beat->is_last) owner.burst_ended(beat->burst, beat->done);
+  beat.reset();
+}
+
+void DataPins::drive(DataEdge edge, std::span<SdramChip* const> chips, BurstOwner& owner) {
+  const auto beat_at = [&](DataEdge at, Direction direction) {
+    return beats_[at] && beats_[at]->burst.direction == direction ? &*beats_[at] : nullptr;
+  };
+  const Beat* const write = beat_at(edge + 1, Direction::store);
+  // Only SDR chips can mask a read.
+  const Beat* const masked = write != nullptr || timing_.is_ddr()
+                                 ? write
+                                 : beat_at(edge + 1 + kDqmReadLatency, Direction::load);
+  if (!std::exchange(driving_, masked != nullptr) && !driving_) return;
+
+  const Bytes8 word =
+      write != nullptr && write->lanes != 0 ? owner.word_to_store(write->burst, write->word) : 0;
+  for (unsigned lane = first_lane_; SdramChip * chip : chips) {
+    const bool wanted = masked != nullptr && has_lane(masked->lanes, lane);
+    chip->dqm.write(masked != nullptr && !wanted);
+    chip->dq.drive(Driver::controller,
+                   write != nullptr && wanted ? std::optional(byte_at(word, lane)) : std::nullopt);
+    ++lane;
+  }
+}
+
+void DataPins::abandon(DataEdge edge, std::span<SdramChip* const> chips, BurstOwner& owner) {
+  for (std::size_t ahead = 0; ahead < decltype(beats_)::kEdges; ++ahead) {
+    const std::optional<Beat> beat =
+        std::exchange(beats_[edge + static_cast<DataEdge>(ahead)], std::nullopt);
+    if (beat && beat->is_last) owner.move_directly(beat->burst, beat->done);
+  }
+  drive(edge, chips, owner);
+}
+
+}  // namespace bytelane

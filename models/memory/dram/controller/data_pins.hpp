@@ -1,0 +1,42 @@
+#pragma once
+
+#include "bytelane/memory/dram/chip/sdram_chip.hpp"
+#include "bytelane/memory/dram/controller/burst.hpp"
+
+namespace bytelane {
+
+/// A controller's side of DQ and DQM: it moves each burst's words at their edges.
+class DataPins {
+ public:
+  DataPins(const Timing& timing, unsigned bus_lanes, unsigned first_lane)
+      : timing_(timing), bus_lanes_(bus_lanes), first_lane_(first_lane) {}
+
+  /// For a READ or WRITE that is on the pins.
+  void plan(const Command& command, const Burst& burst);
+  /// Whether sample() and drive() have anything to do at this edge.
+  [[nodiscard]] bool is_busy_at(DataEdge edge) const { return edge <= last_edge_; }
+  /// Takes the word that has been on the lines up to this edge.
+  void sample(DataEdge edge, std::span<SdramChip* const> chips, BurstOwner& owner);
+  /// Sets the lines for the edge after this one.
+  void drive(DataEdge edge, std::span<SdramChip* const> chips, BurstOwner& owner);
+  /// Lets go of the lines, and leaves the bursts that are under way to their owner.
+  void abandon(DataEdge edge, std::span<SdramChip* const> chips, BurstOwner& owner);
+
+ private:
+  struct Beat {
+    Burst burst;
+    PhysicalAddress word = 0;
+    BusCycle done;
+    LaneMask lanes = 0;  ///< Of the whole bus.
+    bool is_last = false;
+  };
+
+  Timing timing_;
+  unsigned bus_lanes_;
+  unsigned first_lane_;
+  bool driving_ = false;
+  DataEdge last_edge_ = -1;
+  EdgeRing<std::optional<Beat>> beats_;
+};
+
+}  // namespace bytelane

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <span>
+
+#include "bytelane/base/sparse_store.hpp"
+#include "bytelane/memory/dram/controller/controller_core.hpp"
+
+namespace bytelane {
+
+/// Bytes to read or write, of any number and at any address. Addresses wrap at the capacity.
+struct Request {
+  PhysicalAddress address = 0;
+  std::uint32_t size = 0;
+  Direction direction = Direction::load;
+  /// They must last until it is done. With no data, a read gets nothing and a write stores zeros.
+  std::uint8_t* data = nullptr;
+  /// Repeats over the data; 0 leaves a byte out. Empty for all.
+  std::span<const std::uint8_t> enables{};
+  void* context = nullptr;  ///< If not null, the listener hears when it is done.
+};
+
+class RequestListener {
+ public:
+  virtual ~RequestListener() = default;
+  /// Its data has moved. With no pins simulated, `done` may still lie ahead.
+  virtual void finished(const Request& request, BusCycle arrival, BusCycle done) = 0;
+};
+
+/// Lets time pass on a controller's pins.
+class EdgeRunner {
+ public:
+  virtual ~EdgeRunner() = default;
+  /// Returns at that edge, with its command committed and the next still open.
+  virtual void run_to(BusCycle edge) = 0;
+  /// Finishes the edge, and goes on by itself.
+  virtual void run_free() = 0;
+};
+
+/// A door to the controller beside the CPU's bus. It cuts requests into bursts, and hands the queue
+/// one in each clock while there is room.
+class RequestPort final : public BurstOwner {
+ public:
+  RequestPort(ControllerCore& core, SparseStore& store, std::uint64_t capacity);
+  RequestPort(const RequestPort&) = delete;
+  RequestPort& operator=(const RequestPort&) = delete;
+
+  void listen(RequestListener& listener) { listener_ = &listener; }
+  /// Null goes back to direct calls.
+  void use_pins(EdgeRunner* pins);
+
+  /// Runs the controller until it has taken the whole request, at `due` or as soon after as it can.
+  void submit(const Request& request, BusCycle due);
+  /// The edge at which it took the last burst.
+  [[nodiscard]] BusCycle last_taken() const { return next_edge_ - BusCycle{1}; }
+  [[nodiscard]] BusCycle now() const { return now_; }
+  [[nodiscard]] bool is_busy() const { return free_.size() != jobs_.size(); }
+  void run_to(BusCycle edge);
+  /// Runs the controller to its next command, or a clock on if only data is left to move.
+  void step();
+  /// Runs the controller until every request is done. No more may follow.
+  void close();
+  [[nodiscard]] std::uint64_t block_bytes() const { return block_bytes_; }
+
+ private:
+  struct Job {
+    Request request;
+    BusCycle arrival;
+    BusCycle done;
+    std::uint64_t bursts_left = 0;
+  };
+
+  void move_directly(const Burst& burst, BusCycle done) override;
+  Bytes8 word_to_store(const Burst& burst, PhysicalAddress word) override;
+  void word_loaded(const Burst& burst, PhysicalAddress word, Bytes8 bytes) override;
+  void burst_ended(const Burst& burst, BusCycle done) override;
+
+  BusCycle wait_for_room(Direction direction, BusCycle due);
+  [[nodiscard]] Burst burst_at(const Request& request, std::uint32_t position,
+                               std::uint32_t size) const;
+  void move_data(const Burst& burst);
+  [[nodiscard]] LaneMask lanes_of(const Burst& burst, PhysicalAddress word) const;
+
+  ControllerCore& core_;
+  SparseStore& store_;
+  PhysicalAddress last_address_;
+  unsigned block_bytes_;
+  RequestListener* listener_ = nullptr;
+  EdgeRunner* pins_ = nullptr;
+  BusCycle now_;
+  BusCycle next_edge_;
+  std::vector<Job> jobs_;
+  std::vector<std::uint32_t> free_;
+};
+
+}  // namespace bytelane

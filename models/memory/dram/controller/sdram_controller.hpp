@@ -1,0 +1,50 @@
+#pragma once
+
+#include "bytelane/memory/dram/controller/bus_front.hpp"
+#include "bytelane/memory/dram/controller/data_pins.hpp"
+#include "bytelane/memory/dram/controller/request_port.hpp"
+
+namespace bytelane {
+
+/// A ControllerCore on the pins of its chips. Every output is registered: what it decides at one
+/// edge is sampled at the next.
+class SdramController : public sc_core::sc_module, private EdgeRunner {
+ public:
+  SdramController(const sc_core::sc_module_name& name, const DramConfig& dram, ControllerCore& core,
+                  Clock& clock, BusReceiver bus);
+
+  CommandPins pins;
+  std::vector<SdramChip*> chips;  ///< By lane.
+
+  /// From now on it serves `port` in place of the bus, and the port's thread clocks it, so that a
+  /// request can come in the middle of an edge.
+  void serve(RequestPort& port);
+  void resume();
+  /// Returns the pins to idle.
+  void suspend();
+
+ private:
+  void on_rising_edge();
+  void on_falling_edge();
+  void run_to(BusCycle edge) override;
+  void run_free() override;
+  void begin_edge(BusCycle now);
+  void end_edge(BusCycle now);
+  void drive_power_up(BusCycle edge);
+  [[nodiscard]] DataEdge data_edge(BusCycle rising) const {
+    return rising.count * core_.timing().words_per_clock();
+  }
+  [[nodiscard]] BurstOwner& owner() {
+    return port_ != nullptr ? static_cast<BurstOwner&>(*port_) : front_;
+  }
+
+  ControllerCore& core_;
+  Clock& clock_;
+  BusFront front_;
+  RequestPort* port_ = nullptr;
+  DataPins data_;
+  std::vector<Command> power_up_;
+  Command on_pins_{kNever};  ///< The last.
+};
+
+}  // namespace bytelane

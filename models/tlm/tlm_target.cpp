@@ -1,0 +1,181 @@
+#include "bytelane/tlm/tlm_target.hpp"
+
+#include <cmath>
+#include <stdexcept>
+#include <utility>
+
+#include "bytelane/memory/dram/config_error.hpp"
+
+namespace bytelane {
+
+using sc_core::sc_time;
+using sc_core::sc_time_stamp;
+
+namespace {
+
+const MemoryConfig& checked(const MemoryConfig& memory, unsigned lanes) {
+  if (const auto found = find_config_error(memory, lanes))
+    throw std::invalid_argument(std::string(found->keys.front()) + ": " + found->why);
+  return memory;
+}
+
+}  // namespace
+
+TlmTarget::TlmTarget(const sc_core::sc_module_name& name, const MemoryConfig& memory,
+                     unsigned lanes)
+    : sc_module(name),
+      config_(checked(memory, lanes)),
+      capacity_(memory.dram.lane_bytes() * lanes),
+      period_(memory.clock_ns * 1e-9 / sc_core::sc_get_time_resolution().to_seconds()),
+      store_(capacity_),
+      core_(memory.dram, lanes),
+      port_(core_, store_, capacity_) {
+  port_.listen(*this);
+  SC_HAS_PROCESS(TlmTarget);
+  SC_METHOD(run_controller);
+  sensitive << command_due_;
+  dont_initialize();
+  SC_METHOD(send_responses);
+  sensitive << responses_.get_event() << may_respond_;
+  dont_initialize();
+}
+
+const MemoryCounters& TlmTarget::counters() {
+  core_.advance_to(edge_at_or_before(sc_time_stamp()));
+  return core_.counters();
+}
+
+Energy TlmTarget::energy() {
+  const BusCycle end = later(edge_at_or_before(sc_time_stamp()), counters().last_data);
+  Energy energy;
+  energy.add(config_, core_, core_.lanes(), end);
+  return energy;
+}
+
+bool TlmTarget::accept(Payload& payload) const {
+  const unsigned size = payload.get_data_length();
+  const unsigned width = payload.get_streaming_width();
+  tlm::tlm_response_status status = tlm::TLM_OK_RESPONSE;
+  if (payload.get_address() >= capacity_ || size > capacity_ - payload.get_address()) {
+    status = tlm::TLM_ADDRESS_ERROR_RESPONSE;
+  } else if (payload.get_command() != tlm::TLM_IGNORE_COMMAND &&
+             (size == 0 || (width != 0 && width < size))) {
+    status = tlm::TLM_BURST_ERROR_RESPONSE;
+  } else if (payload.get_byte_enable_ptr() != nullptr && payload.get_byte_enable_length() == 0) {
+    status = tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
+  }
+  payload.set_response_status(status);
+  return status == tlm::TLM_OK_RESPONSE && payload.get_command() != tlm::TLM_IGNORE_COMMAND;
+}
+
+void TlmTarget::submit(Payload& payload, const sc_time& delay) {
+  const sc_time time = sc_time_stamp() + delay;
+  const BusCycle edge = edge_at_or_before(time);
+  const std::uint8_t* const enables = payload.get_byte_enable_ptr();
+  port_.submit({payload.get_address(),
+                payload.get_data_length(),
+                payload.is_read() ? Direction::load : Direction::store,
+                payload.get_data_ptr(),
+                {enables, enables != nullptr ? payload.get_byte_enable_length() : 0},
+                &payload},
+               time_of(edge) == time ? edge : edge + BusCycle{1});
+}
+
+void TlmTarget::b_transport(Payload& payload, sc_time& delay) {
+  if (!accept(payload)) return;
+  blocking_ = &payload;
+  submit(payload, delay);
+  while (blocking_ != nullptr) port_.step();
+  delay = time_until(blocking_done_);
+}
+
+tlm::tlm_sync_enum TlmTarget::nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
+                                              sc_time& delay) {
+  if (phase == tlm::END_RESP) {
+    end_response(delay);
+    return tlm::TLM_COMPLETED;
+  }
+  if (phase != tlm::BEGIN_REQ) return tlm::TLM_ACCEPTED;  // An ignorable phase.
+  if (payload.has_mm()) payload.acquire();
+  phase = tlm::END_REQ;
+  if (!accept(payload)) {
+    responses_.notify(payload, delay);  // It too must wait for the response before it to end.
+    return tlm::TLM_UPDATED;
+  }
+  // No other request may come before END_REQ, so the controller can run ahead until it has room.
+  submit(payload, delay);
+  delay = time_until(port_.last_taken());
+  command_due_.notify(delay);
+  return tlm::TLM_UPDATED;
+}
+
+void TlmTarget::finished(const Request& request, BusCycle /*arrival*/, BusCycle done) {
+  auto& payload = *static_cast<Payload*>(request.context);
+  if (&payload != blocking_) return responses_.notify(payload, time_until(done));
+  blocking_ = nullptr;
+  blocking_done_ = done;
+}
+
+void TlmTarget::run_controller() {
+  core_.advance_to(edge_at_or_before(sc_time_stamp()));
+  if (!core_.is_empty()) command_due_.notify(time_until(core_.next().cycle));
+}
+
+/// One at a time, as the protocol demands.
+void TlmTarget::send_responses() {
+  if (sc_time_stamp() < may_respond_at_)
+    return may_respond_.notify(may_respond_at_ - sc_time_stamp());
+  if (responding_ != nullptr) return;
+  responding_ = responses_.get_next_transaction();
+  if (responding_ == nullptr) return;
+  tlm::tlm_phase phase = tlm::BEGIN_RESP;
+  sc_time delay;
+  if (initiator().nb_transport_bw(*responding_, phase, delay) != tlm::TLM_ACCEPTED)
+    end_response(delay);
+}
+
+void TlmTarget::end_response(const sc_time& delay) {
+  if (Payload* const payload = std::exchange(responding_, nullptr);
+      payload != nullptr && payload->has_mm())
+    payload->release();
+  may_respond_at_ = sc_time_stamp() + delay;
+  may_respond_.notify(delay);
+}
+
+unsigned TlmTarget::transport_dbg(Payload& payload) {
+  const std::uint64_t address = payload.get_address();
+  if (address >= capacity_ || payload.get_command() == tlm::TLM_IGNORE_COMMAND) return 0;
+  const auto size = static_cast<unsigned>(
+      std::min<std::uint64_t>(payload.get_data_length(), capacity_ - address));
+  for (unsigned i = 0; i < size; ++i) {
+    std::uint8_t& byte = payload.get_data_ptr()[i];
+    if (payload.is_read()) {
+      byte = byte_at(store_.read(address + i), 0);
+    } else {
+      store_.write(address + i, byte, first_bytes(1));
+    }
+  }
+  return size;
+}
+
+bool TlmTarget::get_direct_mem_ptr(Payload& /*payload*/, tlm::tlm_dmi& dmi) {
+  dmi.allow_read_write();  // With false, this says what is refused.
+  dmi.set_start_address(0);
+  dmi.set_end_address(capacity_ - 1);
+  return false;
+}
+
+sc_time TlmTarget::time_of(BusCycle edge) const {
+  return sc_time::from_value(std::llround(static_cast<double>(edge.count) * period_));
+}
+
+BusCycle TlmTarget::edge_at_or_before(const sc_time& time) const {
+  const BusCycle nearest{std::llround(time.to_double() / period_)};
+  return time_of(nearest) <= time ? nearest : nearest - BusCycle{1};
+}
+
+sc_time TlmTarget::time_until(BusCycle edge) const {
+  return std::max(time_of(edge), sc_time_stamp()) - sc_time_stamp();
+}
+
+}  // namespace bytelane

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <tlm_utils/peq_with_get.h>
+
+#include <tlm>
+
+#include "bytelane/memory/dram/controller/request_port.hpp"
+#include "bytelane/memory/dram/energy.hpp"
+
+namespace bytelane {
+
+/// All of a TlmMemory but its socket.
+class TlmTarget : public sc_core::sc_module,
+                  protected tlm::tlm_fw_transport_if<>,
+                  private RequestListener {
+ public:
+  [[nodiscard]] std::uint64_t capacity() const { return capacity_; }
+  /// With the refreshes up to now.
+  const MemoryCounters& counters();
+  [[nodiscard]] const DramProfile& profile() const { return core_.profile(); }
+  /// Up to now, or to the last data if that lies ahead.
+  Energy energy();
+  void observe(CommandObserver& observer) { core_.observe(&observer, 0); }
+
+ protected:
+  TlmTarget(const sc_core::sc_module_name& name, const MemoryConfig& memory, unsigned lanes);
+  virtual tlm::tlm_bw_transport_if<>& initiator() = 0;
+
+ private:
+  using Payload = tlm::tlm_generic_payload;
+
+  void b_transport(Payload& payload, sc_core::sc_time& delay) override;
+  tlm::tlm_sync_enum nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override;
+  unsigned transport_dbg(Payload& payload) override;
+  bool get_direct_mem_ptr(Payload& payload, tlm::tlm_dmi& dmi) override;
+  void finished(const Request& request, BusCycle arrival, BusCycle done) override;
+
+  /// Sets its status. False if that is all there is to do.
+  bool accept(Payload& payload) const;
+  void submit(Payload& payload, const sc_core::sc_time& delay);
+  void run_controller();
+  void send_responses();
+  void end_response(const sc_core::sc_time& delay);
+  [[nodiscard]] sc_core::sc_time time_of(BusCycle edge) const;
+  [[nodiscard]] BusCycle edge_at_or_before(const sc_core::sc_time& time) const;
+  [[nodiscard]] sc_core::sc_time time_until(BusCycle edge) const;
+
+  MemoryConfig config_;
+  std::uint64_t capacity_;
+  double period_;  ///< In the kernel's ticks, of which it need be no whole number.
+  SparseStore store_;
+  ControllerCore core_;
+  RequestPort port_;
+
+  const Payload* blocking_ = nullptr;
+  BusCycle blocking_done_;
+  sc_core::sc_event command_due_;
+  tlm_utils::peq_with_get<Payload> responses_{"responses"};
+  Payload* responding_ = nullptr;
+  sc_core::sc_time may_respond_at_;
+  sc_core::sc_event may_respond_;
+};
+
+}  // namespace bytelane
