@@ -15,7 +15,7 @@ namespace {
 
 const MemoryConfig& checked(const MemoryConfig& memory, unsigned lanes) {
   if (const auto found = find_config_error(memory, lanes))
-    throw std::invalid_argument(std::string(found->keys.front()) + ": " + found->why);
+    throw std::invalid_argument(found->keys.front() + ": " + found->why);
   return memory;
 }
 
@@ -97,16 +97,33 @@ tlm::tlm_sync_enum TlmTarget::nb_transport_fw(Payload& payload, tlm::tlm_phase& 
   }
   if (phase != tlm::BEGIN_REQ) return tlm::TLM_ACCEPTED;  // An ignorable phase.
   if (payload.has_mm()) payload.acquire();
+  if (is_backed_up()) {
+    held_ = &payload;
+    held_from_ = sc_time_stamp() + delay;
+    return tlm::TLM_ACCEPTED;
+  }
   phase = tlm::END_REQ;
+  delay = take_request(payload, delay);
+  return tlm::TLM_UPDATED;
+}
+
+sc_time TlmTarget::take_request(Payload& payload, const sc_time& delay) {
   if (!accept(payload)) {
     responses_.notify(payload, delay);  // It too must wait for the response before it to end.
-    return tlm::TLM_UPDATED;
+    return delay;
   }
   // No other request may come before END_REQ, so the controller can run ahead until it has room.
   submit(payload, delay);
-  delay = time_until(port_.last_taken());
-  command_due_.notify(delay);
-  return tlm::TLM_UPDATED;
+  const sc_time until_taken = time_until(port_.last_taken());
+  command_due_.notify(until_taken);
+  return until_taken;
+}
+
+void TlmTarget::take_held_request() {
+  Payload& payload = *std::exchange(held_, nullptr);
+  sc_time delay = take_request(payload, std::max(held_from_, sc_time_stamp()) - sc_time_stamp());
+  tlm::tlm_phase phase = tlm::END_REQ;
+  initiator().nb_transport_bw(payload, phase, delay);
 }
 
 void TlmTarget::finished(const Request& request, BusCycle /*arrival*/, BusCycle done) {
@@ -121,17 +138,19 @@ void TlmTarget::run_controller() {
   if (!core_.is_empty()) command_due_.notify(time_until(core_.next().cycle));
 }
 
-/// One at a time, as the protocol demands.
+/// Responses go one at a time, as the protocol demands.
 void TlmTarget::send_responses() {
+  while (Payload* const payload = responses_.get_next_transaction()) ready_.push_back(payload);
   if (sc_time_stamp() < may_respond_at_)
     return may_respond_.notify(may_respond_at_ - sc_time_stamp());
-  if (responding_ != nullptr) return;
-  responding_ = responses_.get_next_transaction();
-  if (responding_ == nullptr) return;
+  if (responding_ != nullptr || ready_.empty()) return;
+  responding_ = ready_.front();
+  ready_.pop_front();
   tlm::tlm_phase phase = tlm::BEGIN_RESP;
   sc_time delay;
   if (initiator().nb_transport_bw(*responding_, phase, delay) != tlm::TLM_ACCEPTED)
     end_response(delay);
+  if (held_ != nullptr && !is_backed_up()) take_held_request();
 }
 
 void TlmTarget::end_response(const sc_time& delay) {

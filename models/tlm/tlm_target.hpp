@@ -2,6 +2,7 @@
 
 #include <tlm_utils/peq_with_get.h>
 
+#include <deque>
 #include <tlm>
 
 #include "bytelane/memory/dram/controller/request_port.hpp"
@@ -39,6 +40,11 @@ class TlmTarget : public sc_core::sc_module,
   /// Sets its status. False if that is all there is to do.
   bool accept(Payload& payload) const;
   void submit(Payload& payload, const sc_core::sc_time& delay);
+  /// Takes a non-blocking request that begins after `delay`. Returns the delay until END_REQ.
+  sc_core::sc_time take_request(Payload& payload, const sc_core::sc_time& delay);
+  void take_held_request();
+  /// Whether so many responses wait for the initiator that no request may be taken.
+  [[nodiscard]] bool is_backed_up() const { return ready_.size() >= config_.dram.queue.depth; }
   void run_controller();
   void send_responses();
   void end_response(const sc_core::sc_time& delay);
@@ -56,7 +62,10 @@ class TlmTarget : public sc_core::sc_module,
   const Payload* blocking_ = nullptr;
   BusCycle blocking_done_;
   sc_core::sc_event command_due_;
-  tlm_utils::peq_with_get<Payload> responses_{"responses"};
+  tlm_utils::peq_with_get<Payload> responses_{"responses"};  ///< Until their data have moved.
+  std::deque<Payload*> ready_;                               ///< From then until BEGIN_RESP.
+  Payload* held_ = nullptr;  ///< The request whose END_REQ waits for those to be taken.
+  sc_core::sc_time held_from_;
   Payload* responding_ = nullptr;
   sc_core::sc_time may_respond_at_;
   sc_core::sc_event may_respond_;

@@ -53,16 +53,20 @@ class Platform : public sc_core::sc_module {
     return delay;
   }
 
-  /// Returns at END_REQ.
-  void begin(Transfer& transfer) {
+  /// Returns at END_REQ, or with false if that has not come within 1000 clocks.
+  bool begin(Transfer& transfer) {
     tlm::tlm_phase phase = tlm::BEGIN_REQ;
     sc_time delay;
-    if (socket->nb_transport_fw(transfer, phase, delay) != tlm::TLM_UPDATED ||
-        phase != tlm::END_REQ)
-      throw std::logic_error("no END_REQ");
+    if (socket->nb_transport_fw(transfer, phase, delay) == tlm::TLM_ACCEPTED) {
+      wait(clocks(1000), request_ended);
+      return request_ended.triggered();
+    }
+    if (phase != tlm::END_REQ) throw std::logic_error("no END_REQ");
     wait(delay);
+    return true;
   }
 
+  sc_core::sc_event request_ended;
   tlm_utils::simple_initiator_socket<Platform> socket{"socket"};
   TlmMemory<> memory{"memory", ddr3_1600()};
   std::deque<Transfer> transfers;
@@ -83,8 +87,12 @@ class Platform : public sc_core::sc_module {
     wait();
   }
 
-  tlm::tlm_sync_enum take_response(tlm::tlm_generic_payload& payload, tlm::tlm_phase& /*phase*/,
+  tlm::tlm_sync_enum take_response(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
                                    sc_time& delay) {
+    if (phase == tlm::END_REQ) {
+      request_ended.notify(delay);
+      return tlm::TLM_ACCEPTED;
+    }
     responding = static_cast<Transfer*>(&payload);
     responding->response_at = sc_core::sc_time_stamp() + delay;
     return ends_responses_later ? tlm::TLM_ACCEPTED : tlm::TLM_COMPLETED;
@@ -156,6 +164,26 @@ TEST(TlmMemory, AResponseWaitsForTheEndOfTheOneBefore) {
                                  p.transfers[1].response_at / clocks(1), p.transfers[1].bytes);
             }),
             "24 203 [42]");
+}
+
+TEST(TlmMemory, TakesNoMoreRequestsWhileItsResponsesAreNotTaken) {
+  EXPECT_EQ(Platform::run([](Platform& p) {
+              p.ends_responses_later = true;
+              // Each is answered before the next begins.
+              while (p.transfers.size() < 1000 && p.begin(p.make(tlm::TLM_READ_COMMAND, 0, {9})))
+                sc_core::wait(clocks(50));
+              const std::size_t taken = p.transfers.size() - 1;
+              p.ends_responses_later = false;
+              tlm::tlm_phase phase = tlm::END_RESP;
+              sc_time delay;
+              p.socket->nb_transport_fw(*p.responding, phase, delay);
+              sc_core::wait(clocks(10), p.request_ended);
+              const bool resumed = p.request_ended.triggered();
+              sc_core::wait(clocks(100));
+              return fmt::format("{} {} {} {}", taken, resumed, p.responding == &p.transfers.back(),
+                                 p.transfers.back().bytes);
+            }),
+            "33 true true [0]");  // One response is open, and a queue's depth of them wait.
 }
 
 TEST(TlmMemory, AnErrorTakesItsTurnAndPayloadsAreReleased) {
