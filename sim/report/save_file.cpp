@@ -23,6 +23,7 @@ constexpr std::string_view kGroupEnd = "@1000200";
 constexpr std::string_view kHex = "@22";
 constexpr std::string_view kDecimal = "@24";
 constexpr std::string_view kBinary = "@28";
+constexpr std::string_view kAscii = "@820";
 
 /// In the order in which they are shown.
 enum class Group : std::uint8_t { cpu, bus, commands, lanes, inside };
@@ -41,6 +42,7 @@ Group group_of(const VcdWriter::Name& signal) {
 }
 
 std::string_view radix_of(const VcdWriter::Name& signal) {
+  if (signal.is_text) return kAscii;
   if (signal.width == 1 || signal.label == "enables") return kBinary;
   const bool is_count = signal.label == "size" || signal.label == "beats" ||
                         signal.label == "shift_left" || signal.label == "shift_right";

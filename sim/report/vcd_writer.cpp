@@ -2,6 +2,7 @@
 
 #include <fmt/compile.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <systemc>
@@ -10,7 +11,7 @@ namespace bytelane {
 namespace {
 
 constexpr std::size_t kFlushAt = std::size_t{64} << 10;
-constexpr std::size_t kLongestLine = 128;
+constexpr std::size_t kLongestLine = 512;
 constexpr std::size_t kLongestMoment = std::size_t{8} << 10;
 
 constexpr std::uint64_t kLowPart = 1'000'000;
@@ -46,6 +47,18 @@ char* write_binary(char* out, std::uint64_t bits) {
   return out + count;
 }
 
+std::string ascii_digits(std::string_view text) {
+  std::string digits;
+  for (const char letter : text)
+    digits += fmt::format("{:08b}", static_cast<unsigned char>(letter));
+  return digits.substr(digits.find('1'));
+}
+
+unsigned width_in_file(const Probeable::Shape& shape) {
+  if (shape.value_names.empty()) return shape.width;
+  return 8 * std::ranges::max(shape.value_names, {}, &std::string_view::size).size();
+}
+
 }  // namespace
 
 VcdWriter::Variable::Variable(VcdWriter& owner, Probeable& signal, std::string_view code)
@@ -53,6 +66,7 @@ VcdWriter::Variable::Variable(VcdWriter& owner, Probeable& signal, std::string_v
       shape(signal.shape()),
       at_first(signal.level()),
       line_end_size(fmt::format_to(line_end.data(), "{}\n", code) - line_end.data()) {
+  for (const std::string_view name : shape.value_names) named_values.push_back(ascii_digits(name));
   signal.attach(this);
 }
 
@@ -67,8 +81,8 @@ void VcdWriter::Variable::changed(Level level) {
 
 inline char* VcdWriter::Variable::write(char* out, Level level) const {
   if (!shape.value_names.empty()) {
-    *out++ = 's';
-    out = std::ranges::copy(shape.value_names[level.bits], out).out;
+    *out++ = 'b';
+    out = std::ranges::copy(named_values[level.bits], out).out;
     *out++ = ' ';
   } else if (shape.width == 1) {
     *out++ = static_cast<char>('0' + level.bits);
@@ -106,10 +120,10 @@ void VcdWriter::close_scope() {
 void VcdWriter::add(Probeable& signal) {
   const auto [entry, is_new] = codes_.try_emplace(&signal, code_for(variables_.size()));
   if (is_new) variables_.emplace_back(*this, signal, entry->second);
-  const auto& [width, value_names] = signal.shape();
-  names_.push_back({scope_.substr(1), std::string(signal.label()), width});
-  header_ += fmt::format("$var {} {} {} {}{} $end\n", value_names.empty() ? "wire" : "string",
-                         width, entry->second, signal.label(),
+  const unsigned width = width_in_file(signal.shape());
+  names_.push_back(
+      {scope_.substr(1), std::string(signal.label()), width, !signal.shape().value_names.empty()});
+  header_ += fmt::format("$var wire {} {} {}{} $end\n", width, entry->second, signal.label(),
                          width > 1 ? fmt::format(" [{}:0]", width - 1) : "");
 }
 

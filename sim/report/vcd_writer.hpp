@@ -14,13 +14,15 @@ class sc_time;
 
 namespace bytelane {
 
-/// Records signals as a Value Change Dump. Named values are GTKWave's string variables.
+/// Records signals as a Value Change Dump of IEEE 1364. That has no type for text, so a state or a
+/// command is a vector that holds its name in ASCII, as a string is in Verilog.
 class VcdWriter final : public Waveform {
  public:
   struct Name {
     std::string scope;  ///< Dotted.
     std::string label;
     unsigned width = 1;
+    bool is_text = false;
   };
 
   /// It ends with the last moment that is sure to fit `most_bytes`.
@@ -48,6 +50,7 @@ class VcdWriter final : public Waveform {
 
     VcdWriter& writer;
     Probeable::Shape shape;
+    std::vector<std::string> named_values;  ///< The binary digits of each name.
     Level at_first;
     std::array<char, 8> line_end{};  ///< Its code and a newline, ready to copy in one move.
     std::ptrdiff_t line_end_size;

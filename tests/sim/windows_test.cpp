@@ -29,7 +29,7 @@ Moments moments_between(const std::string& vcd, std::uint64_t first, std::uint64
       now = next;
     } else if (word[0] != '$') {
       std::string code = word.substr(1);
-      if (word[0] == 'b' || word[0] == 's') words >> code;
+      if (word[0] == 'b') words >> code;
       values[code] = word;
     }
   }
@@ -123,6 +123,8 @@ TEST_F(Windows, ASaveFileListsTheSignalsUnlessTheUserHasSavedOne) {
   require("bytelane run word-at-1 --vcd w.vcd");
   EXPECT_THAT(read("w.gtkw"), testing::AllOf(HasSubstr("-Byte lanes"),
                                              HasSubstr("+{chip3 dq} bytelane.dram.chip3.dq[7:0]")));
+  // GTKWave's flags for ASCII.
+  EXPECT_THAT(read("w.gtkw"), HasSubstr("@820\n+{command} bytelane.dram.command[71:0]"));
   write("w.gtkw", "[*] GTKWave Analyzer\n");
   require("bytelane run word-at-1 --vcd w.vcd");
   EXPECT_EQ(read("w.gtkw"), "[*] GTKWave Analyzer\n");
