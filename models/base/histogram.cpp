@@ -7,14 +7,19 @@ namespace bytelane {
 
 // Each doubling from kExact on has half that many counters.
 
-void Histogram::add_rare(std::uint64_t value, std::uint64_t times) {
+void Histogram::add_large(std::uint64_t value, std::uint64_t times) {
   const auto dropped_bits = static_cast<unsigned>(std::bit_width(value / kExact));
   const std::size_t index = dropped_bits * (kExact / 2) + (value >> dropped_bits);
-  counts_.resize(std::max(counts_.size(), index + 1));
-  exact_below_ = std::min<std::uint64_t>(counts_.size(), kExact);
+  if (index >= counts_.size()) [[unlikely]]
+    grow_to(index);
   counts_[index] += times;
-  rounded_off_ += (value - value_at(index)) * times;
+  rounded_off_ += (value - (value >> dropped_bits << dropped_bits)) * times;
   max_ = std::max(max_, value);
+}
+
+[[gnu::noinline]] void Histogram::grow_to(std::size_t index) {
+  counts_.resize(index + 1);
+  exact_below_ = std::min<std::uint64_t>(counts_.size(), kExact);
 }
 
 std::uint64_t Histogram::value_at(std::size_t index) {

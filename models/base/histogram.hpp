@@ -13,7 +13,7 @@ class Histogram {
     if (value < exact_below_) [[likely]] {
       counts_[value] += times;
     } else if (times != 0) {
-      add_rare(value, times);
+      add_large(value, times);
     }
   }
 
@@ -31,7 +31,8 @@ class Histogram {
  private:
   static constexpr std::uint64_t kExact = 8192;
 
-  void add_rare(std::uint64_t value, std::uint64_t times);
+  void add_large(std::uint64_t value, std::uint64_t times);
+  void grow_to(std::size_t index);
   static std::uint64_t value_at(std::size_t index);
 
   std::vector<std::uint64_t> counts_;

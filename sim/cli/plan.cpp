@@ -1,5 +1,7 @@
 #include "sim/cli/plan.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "sim/cli/runnable.hpp"
@@ -65,24 +67,28 @@ std::vector<Settings> grid_of(const Settings& varied) {
   return points;
 }
 
-/// Empty if the key acts on this setup.
-std::string_view why_idle(std::string_view key, const Setup& setup) {
+/// Empty if the key acts on this setup and input.
+std::string_view why_idle(std::string_view key, const Setup& setup, const Scenario& scenario) {
   const bool is_sram = setup.memory.kind == MemoryKind::sram;
-  if (key.starts_with("dram.") && is_sram) return "the memory is static RAM; add --memory sdr-133";
+  if (key.starts_with("dram.") && is_sram)
+    return "the memory is static RAM; choose a DRAM with --memory";
   if (key.starts_with("sram.") && !is_sram) return "the memory is DRAM; add --memory sram";
+  if (scenario.is_dram_trace()) {
+    const bool acts = key.starts_with("dram.") || key.starts_with("chip.") || key == "bus.lanes" ||
+                      key == "cpu.clock_multiple";
+    return acts ? "" : "a DRAM trace leaves out the CPU, its cache and its bus";
+  }
+  if (key == "dram.request_size" || key == "dram.trace_clock") return "the input is no DRAM trace";
   if (key.starts_with("cache.") && key != "cache.size" && !setup.cache.on())
     return "there is no cache; set cache.size";
   return "";
 }
 
-void warn_of_idle_settings(std::span<const Run> runs, const Options& options) {
-  Settings given = settings_of(options.settings);
-  given.set_all(runs.front().varied);
+void note_idle_settings(Setup& setup, const Settings& given, const Scenario& scenario) {
   for (const Setting& setting : given) {
-    if (std::ranges::none_of(
-            runs, [&](const Run& run) { return why_idle(setting.key, run.setup()).empty(); })) {
-      print_error(fmt::format("note: {} has no effect, as {}", setting.key,
-                              why_idle(setting.key, runs.front().setup())));
+    if (const std::string_view why = why_idle(setting.key, setup, scenario); !why.empty()) {
+      setup.notes.push_back({"idle-setting", fmt::format("The setting {} has no effect, as {}.",
+                                                         printable(setting.key), why)});
     }
   }
 }
@@ -91,19 +97,27 @@ Setting own_machine(const Scenario& scenario) {
   return scenario.machine.value_or(Setting{"machine", {std::string(kDefaultMachine)}});
 }
 
-std::shared_ptr<const Setup> setup_for(const Scenario& scenario, const Choice& machine,
-                                       const Choice& memory, const Settings& overrides) {
-  return std::make_shared<const Setup>(
-      make_setup(machine ? Setting{"machine", {*machine}} : own_machine(scenario),
-                 memory ? Setting{"memory", {*memory}} : scenario.memory, overrides));
+Setup setup_for(const Scenario& scenario, const Choice& machine, const Choice& memory,
+                const Settings& overrides) {
+  const Setting named_machine = machine ? Setting{"machine", {*machine}} : own_machine(scenario);
+  const std::optional<Setting> named_memory =
+      memory ? Setting{"memory", {*memory}} : scenario.memory;
+  if (!scenario.is_dram_trace() || named_memory)
+    return make_setup(named_machine, named_memory, overrides);
+  const Setting dimm{"memory", {std::string(kDramTraceMemory)}};
+  return machine || scenario.machine
+             ? make_setup(named_machine, std::nullopt, overrides, dimm)
+             : make_setup({"machine", {std::string(kDramTraceMachine)}}, dimm, overrides);
 }
 
 Run plan(const std::shared_ptr<Scenario>& scenario, const Options& options, const Choice& machine,
          const Choice& memory, const Settings& point) {
+  Settings given = settings_of(options.settings);
+  given.set_all(point);
   Settings overrides = scenario->settings;
-  overrides.set_all(settings_of(options.settings));
-  overrides.set_all(point);
-  const auto setup = setup_for(*scenario, machine, memory, overrides);
+  overrides.set_all(given);
+  const auto setup = std::make_shared<Setup>(setup_for(*scenario, machine, memory, overrides));
+  note_idle_settings(*setup, given, *scenario);
   if ((setup->pattern || setup->walk) && scenario->program)
     fail("a program cannot go with a pattern or a walk");
 
@@ -117,8 +131,11 @@ Run plan(const std::shared_ptr<Scenario>& scenario, const Options& options, cons
     if (setup->pattern) play_pattern(*setup->pattern, setup->cpu, sink);
     if (walk) play_walk(*walk, sink);
   };
+  // Naming even the default machine takes a DRAM trace off its DIMM.
+  const bool is_on_dimm = scenario->is_dram_trace() && !scenario->machine && !scenario->memory;
   const bool same_machine =
-      !machine || setup->files.front() == locate(Shelf::machines, own_machine(*scenario));
+      !machine ||
+      (!is_on_dimm && setup->files.front() == locate(Shelf::machines, own_machine(*scenario)));
   Run run{.scenario = scenario,
           .spec = {setup, scenario->policy, engine, workload, scenario->program},
           .varied = point,
@@ -148,8 +165,10 @@ std::vector<Run> plan_grid(const std::shared_ptr<Scenario>& scenario, const Opti
   const auto sound =
       std::ranges::find(runs, Status::ok, [](const Run& run) { return run.result.status; });
   const RunSpec for_names =
-      sound != runs.end() ? sound->spec
-                          : RunSpec{setup_for(*scenario, machine, memory, {}), scenario->policy};
+      sound != runs.end()
+          ? sound->spec
+          : RunSpec{std::make_shared<Setup>(setup_for(*scenario, machine, memory, {})),
+                    scenario->policy};
   for (Run& run : runs) {
     if (run.result.status == Status::error) run.spec = for_names;
   }
@@ -165,10 +184,10 @@ Run plan_run(const std::shared_ptr<Scenario>& scenario, const Options& options) 
   if (machines.size() > 1 || memories.size() > 1 || policies.size() > 1) {
     fail("this command takes one machine, memory and policy; 'bytelane compare' takes several");
   }
+  if (scenario->trace) inspect(*scenario->trace);
   Run run = plan(scenario, options, machines.front(), memories.front(), {});
   if (!policies.empty()) run.spec.policy = policies.front();
   check_runnable(run);
-  warn_of_idle_settings({&run, 1}, options);
   return run;
 }
 
@@ -186,8 +205,10 @@ std::vector<Run> plan_comparison(const Scenarios& scenarios, const Options& opti
   const std::vector<Settings> grid = grid_of(varied);
   std::vector<Policy> policies = policies_of(options);
   const std::size_t setups = scenarios.size() * machines.size() * memories.size() * grid.size();
-  const std::optional<Trace>& trace = scenarios.front()->trace;
-  if (policies.empty() && setups == 1 && !(trace && holds_requests(*trace)))
+  for (const auto& scenario : scenarios) {
+    if (scenario->trace) inspect(*scenario->trace);
+  }
+  if (policies.empty() && setups == 1 && !scenarios.front()->is_dram_trace())
     std::ranges::copy(all_of<Policy>(), std::back_inserter(policies));
   check_size(setups * std::max<std::size_t>(1, policies.size()));
 
@@ -206,7 +227,6 @@ std::vector<Run> plan_comparison(const Scenarios& scenarios, const Options& opti
   if (std::ranges::all_of(runs, [](const Run& run) { return run.result.status == Status::error; }))
     fail("{}", runs.front().result.error);
   drop_unrunnable(runs, options);
-  warn_of_idle_settings(runs, options);
   const Axes axes = Axes::of(runs);
   for (Run& run : runs) run.axes = axes;
   return runs;

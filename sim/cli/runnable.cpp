@@ -20,8 +20,7 @@ bool machine_fits(const Run& run) {
 }
 
 bool memory_fits(const Run& run) {
-  return run.setup().memory.kind != MemoryKind::sram || !run.scenario->trace ||
-         !holds_requests(*run.scenario->trace);
+  return run.setup().memory.kind != MemoryKind::sram || !run.scenario->is_dram_trace();
 }
 
 }  // namespace

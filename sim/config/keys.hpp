@@ -27,8 +27,12 @@ std::span<const Key> walk_keys();
 /// Whether the key states a fact of the chips, and not a choice of their controller.
 bool describes_chips(std::string_view key);
 
-/// Of the value of chip.kind. Nothing for static RAM.
-std::optional<Standard> standard_of(const Setting& kind);
+/// Of the value of chip.kind. Null for static RAM.
+const Standard* standard_of(const Setting& kind);
+
+std::string key_of(const TimingKey& timing);
+/// Refuses a setting of a timing that the standard does not have.
+const TimingKey& timing_of(const Standard& standard, const Setting& setting);
 
 /// Those of all the tables.
 const std::vector<Key>& all_keys();

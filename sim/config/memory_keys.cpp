@@ -1,6 +1,10 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
+#include <set>
 
+#include "bytelane/memory/dram/standards/all.hpp"
 #include "sim/config/keys.hpp"
 
 namespace bytelane {
@@ -21,40 +25,66 @@ double nanoseconds(Value v, double min, double max) {
   v.refuse(fmt::format("{} needs a unit; write it like \"15 ns\"", quote(v.text())));
 }
 
-void set_kind(Setup& s, Value v, Word) {
-  const std::optional<Standard> standard = standard_of(v);
-  s.memory.kind = standard ? MemoryKind::dram : MemoryKind::sram;
-  s.memory.dram.timing.standard = standard.value_or(Standard::sdr);
+double period_ns(Value v) {
+  const auto megahertz = before(v, "mhz");
+  return megahertz ? 1000 / megahertz->real(1, 4000) : nanoseconds(v, 0.25, 1000);
 }
 
-void set_period(Setup& s, Value v, Word) {
-  const auto megahertz = before(v, "mhz");
-  s.memory.clock_ns = megahertz ? 1000 / megahertz->real(1, 4000) : nanoseconds(v, 0.25, 1000);
+/// The values of chip.kind, as a phrase.
+std::string kind_names() {
+  std::array<std::string_view, kStandards.size()> standards;
+  std::ranges::transform(kStandards, standards.begin(), &Standard::name);
+  return fmt::format("{} or sram", fmt::join(standards, ", "));
+}
+
+void set_kind(Setup& s, Value v, Word) {
+  s.memory.dram.timing.standard = standard_of(v);
+  s.memory.kind = standard_of(v) != nullptr ? MemoryKind::dram : MemoryKind::sram;
 }
 
 int clocks_of(Value v, const MemoryConfig& memory, bool is_deadline) {
   if (const auto number = before(v, "clocks"))
     return static_cast<int>(number->count(1, kMostClocks));
   const double exact = nanoseconds(v, 0.001, kMostClocks * memory.clock_ns) / memory.clock_ns;
-  // 15 ns is 2 clocks of 7.5 ns, whatever the rounding error. DDR datasheets round tCK itself, for
-  // which JEDEC allows a fortieth of a clock.
-  const double slack = memory.dram.timing.is_ddr() && !is_deadline ? 0.025 : 1e-9;
+  // 15 ns is 2 clocks of 7.5 ns, whatever the rounding error.
+  const double slack =
+      std::max(1e-9, is_deadline ? 0 : memory.dram.timing.standard->rounding_allowance);
   return static_cast<int>(is_deadline ? std::floor(exact + slack)
                                       : std::max(1.0, std::ceil(exact - slack)));
 }
 
-/// A delay rounds up to whole clocks, and a deadline down. Of a list, the longest counts.
-template <int Timing::*Member>
-void set_clocks(Setup& s, Value v, Word) {
-  if (v.items.empty()) v.refuse("give a time, such as \"15 ns\"");
-  int& clocks = s.memory.dram.timing.*Member = 0;
-  for (Word item : v.items)
-    clocks = std::max(clocks, clocks_of(v.with(item), s.memory, Member == &Timing::tREFI));
+/// A count of clocks is taken as it is. A time gives the least latency that lasts so long and has a
+/// code in the mode register.
+int latency_of(Setup& s, Value v, std::span<const int> codes) {
+  if (const auto clocks = before(v, "clocks"); clocks || !before(v, "s"))
+    return static_cast<int>(clocks.value_or(v).count(1, 1000));
+  const int needed = clocks_of(v, s.memory, false);
+  const int latency = codes[standards::code_for(codes, needed)];
+  if (latency < needed) {
+    s.notes.push_back(
+        {"short-latency",
+         fmt::format("At this clock the chips need {} clocks for {}, but their mode register holds "
+                     "at most {}, which the run uses. No real part is this fast.",
+                     needed, v.key, latency)});
+  }
+  return latency;
 }
 
-template <int Timing::*Member>
-void set_latency(Setup& s, Value v, Word) {
-  s.memory.dram.timing.*Member = static_cast<int>(before(v, "clocks").value_or(v).count(1, 1000));
+/// A delay rounds up to whole clocks, and a deadline down. Of a list, the longest counts.
+void set_timing(Setup& s, Value v, Word) {
+  Timing& timing = s.memory.dram.timing;
+  if (timing.standard == nullptr) return;
+  const auto member = timing_of(*timing.standard, v).member;
+  const ModeRegisters& registers = timing.standard->mode_registers;
+  if (member == &Timing::CL || member == &Timing::CWL) {
+    timing.*member = latency_of(
+        s, v, member == &Timing::CL ? registers.read_latencies : registers.write_latencies);
+    return;
+  }
+  if (v.items.empty()) v.refuse("give a time, such as \"15 ns\"");
+  int& clocks = timing.*member = 0;
+  for (Word item : v.items)
+    clocks = std::max(clocks, clocks_of(v.with(item), s.memory, member == &Timing::tREFI));
 }
 
 template <double Power::*Member>
@@ -68,9 +98,9 @@ void set_mapping(Setup& s, Value v, Word) {
 }
 
 // clang-format off
-constexpr std::array kMemoryKeys = std::to_array<Key>({
-    {"chip.kind", "sdr, ddr3, ddr4 or sram", set_kind},
-    {"chip.tCK", "the bus clock: its period in ns, or MHz", set_period},
+constexpr std::array kChipAndControllerKeys = std::to_array<Key>({
+    {"chip.tCK", "the bus clock: its period in ns, or MHz",
+     [](Setup& s, Value v, Word) { s.memory.clock_ns = period_ns(v); }},
     {"dram.page_policy", "open, the default, or closed: precharge at once",
      [](Setup& s, Value v, Word) { s.memory.dram.page_policy = v.choice<PagePolicy>(); }},
     {"dram.refresh", "true, the default, or false",
@@ -90,11 +120,13 @@ constexpr std::array kMemoryKeys = std::to_array<Key>({
      [](Setup& s, Value v, Word) { s.memory.dram.queue.starvation_limit = v.count(0, kMostClocks); }},
     {"dram.request_size", "bytes, if a DRAM trace gives none; default a burst",
      [](Setup& s, Value v, Word) { s.request_bytes = v.in_bytes().power_of_two(1, kMaxAccessBytes); }},
+    {"dram.trace_clock", "what a DRAM trace's times count; default chip.tCK",
+     [](Setup& s, Value v, Word) { s.trace_clock_ns = period_ns(v); }},
     {"dram.ranks", "1, 2 or 4 sets of chips on the same lines",
      [](Setup& s, Value v, Word) { s.memory.dram.ranks = v.power_of_two(1, kMostRanks); }},
-    {"dram.bank_groups", "in a DDR4 chip",
+    {"dram.bank_groups", "in a chip whose standard has them",
      [](Setup& s, Value v, Word) { s.memory.dram.bank_groups = v.power_of_two(1, 8); }},
-    {"dram.burst", "SDR: 1, 2, 4 or 8 words; default to suit the cache",
+    {"dram.burst", "words, if there is a choice; default to suit the cache",
      [](Setup& s, Value v, Word) { s.memory.dram.timing.burst = static_cast<int>(v.power_of_two(1, 8)); }},
     {"dram.banks", "in a chip, in all its groups",
      [](Setup& s, Value v, Word) { s.memory.dram.banks = v.power_of_two(2, kMostBanks); }},
@@ -102,30 +134,9 @@ constexpr std::array kMemoryKeys = std::to_array<Key>({
      [](Setup& s, Value v, Word) { s.memory.dram.rows = v.power_of_two(2, 1U << 18); }},
     {"dram.columns", "in a row",
      [](Setup& s, Value v, Word) { s.memory.dram.columns = v.power_of_two(8, 1U << 12); }},
+});
 
-    {"dram.timing.CL", "clocks from READ to data", set_latency<&Timing::CL>},
-    {"dram.timing.CWL", "DDR: clocks from WRITE to data", set_latency<&Timing::CWL>},
-    {"dram.timing.tRCD", "ACTIVATE to READ or WRITE, in ns or clocks", set_clocks<&Timing::tRCD>},
-    {"dram.timing.tRP", "PRECHARGE to the next command", set_clocks<&Timing::tRP>},
-    {"dram.timing.tRAS", "ACTIVATE to PRECHARGE", set_clocks<&Timing::tRAS>},
-    {"dram.timing.tRC", "ACTIVATE to ACTIVATE in one bank", set_clocks<&Timing::tRC>},
-    {"dram.timing.tRRD", "ACTIVATE to ACTIVATE in two banks", set_clocks<&Timing::tRRD>},
-    {"dram.timing.tRRD_S", "DDR4: the same in two groups", set_clocks<&Timing::tRRD>},
-    {"dram.timing.tRRD_L", "DDR4: the same in one group", set_clocks<&Timing::tRRD_L>},
-    {"dram.timing.tFAW", "DDR: the window for four ACTIVATE", set_clocks<&Timing::tFAW>},
-    {"dram.timing.tCCD", "DDR3: READ to READ, WRITE to WRITE", set_clocks<&Timing::tCCD>},
-    {"dram.timing.tCCD_S", "DDR4: the same in two groups", set_clocks<&Timing::tCCD>},
-    {"dram.timing.tCCD_L", "DDR4: the same in one group", set_clocks<&Timing::tCCD_L>},
-    {"dram.timing.tWTR", "DDR3: last write data to READ", set_clocks<&Timing::tWTR>},
-    {"dram.timing.tWTR_S", "DDR4: the same in two groups", set_clocks<&Timing::tWTR>},
-    {"dram.timing.tWTR_L", "DDR4: the same in one group", set_clocks<&Timing::tWTR_L>},
-    {"dram.timing.tRTP", "DDR: READ to PRECHARGE", set_clocks<&Timing::tRTP>},
-    {"dram.timing.tRTRS", "idle DQ between ranks; default 2 clocks", set_clocks<&Timing::tRTRS>},
-    {"dram.timing.tWR", "last write data to PRECHARGE", set_clocks<&Timing::tWR>},
-    {"dram.timing.tRFC", "REFRESH to the next command", set_clocks<&Timing::tRFC>},
-    {"dram.timing.tMRD", "LOAD MODE to the next command", set_clocks<&Timing::tMRD>},
-    {"dram.timing.tREFI", "from one REFRESH to the next", set_clocks<&Timing::tREFI>},
-
+constexpr std::array kPowerAndSramKeys = std::to_array<Key>({
     {"dram.power.VDD", "supply, in volts", set_power<&Power::vdd>},
     {"dram.power.IDD0", "mA while opening and closing one row", set_power<&Power::idd0>},
     {"dram.power.IDD2N", "mA with all rows closed", set_power<&Power::idd2n>},
@@ -150,13 +161,41 @@ bool describes_chips(std::string_view key) {
                              [&](std::string_view start) { return key.starts_with(start); });
 }
 
-std::optional<Standard> standard_of(const Setting& kind) {
+const Standard* standard_of(const Setting& kind) {
   const std::string name = lower_case(kind.text());
-  if (name != "sram" && !from_name<Standard>(name))
-    kind.refuse(quote(kind.text()) + " is no kind of chip; use sdr, ddr3, ddr4 or sram");
-  return from_name<Standard>(name);
+  const auto* const found = std::ranges::find(kStandards, name, &Standard::name);
+  if (found != kStandards.end()) return *found;
+  if (name != "sram") kind.refuse(quote(kind.text()) + " is no kind of chip; use " + kind_names());
+  return nullptr;
 }
 
-std::span<const Key> memory_keys() { return kMemoryKeys; }
+std::string key_of(const TimingKey& timing) { return fmt::format("dram.timing.{}", timing.name); }
+
+const TimingKey& timing_of(const Standard& standard, const Setting& setting) {
+  std::vector<std::string_view> own;
+  for (const TimingKey& timing : standard.timings) {
+    if (key_of(timing) == setting.key) return timing;
+    own.push_back(timing.name);
+  }
+  setting.refuse(
+      fmt::format("{} has no such timing; its own are {}", standard.name, fmt::join(own, " ")));
+}
+
+std::span<const Key> memory_keys() {
+  static std::set<std::string> texts;  // A key only points to its text.
+  static const std::vector<Key> keys = [] {
+    std::vector<Key> all{{"chip.kind", *texts.insert(kind_names()).first, set_kind}};
+    std::ranges::copy(kChipAndControllerKeys, std::back_inserter(all));
+    for (const Standard* standard : kStandards) {
+      for (const TimingKey& timing : standard->timings) {
+        if (const auto [text, is_new] = texts.insert(key_of(timing)); is_new)
+          all.push_back({*text, timing.meaning, set_timing});
+      }
+    }
+    std::ranges::copy(kPowerAndSramKeys, std::back_inserter(all));
+    return all;
+  }();
+  return keys;
+}
 
 }  // namespace bytelane

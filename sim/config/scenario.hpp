@@ -25,6 +25,9 @@ struct Scenario {
   std::shared_ptr<const Symbols> symbols;
   EnumArray<Policy, Settings> expectations;
   std::vector<std::filesystem::path> files;
+
+  /// Known once the trace has been inspected, which planning a run does.
+  [[nodiscard]] bool is_dram_trace() const { return trace && trace->holds_requests; }
 };
 
 Scenario read_scenario(const std::filesystem::path& path);

@@ -1,5 +1,7 @@
 #include "sim/config/setup.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "sim/config/catalog.hpp"
@@ -32,30 +34,83 @@ Settings foundation(const Settings& default_machine) {
   return settings;
 }
 
+bool agrees(const Settings& settings, const Setting& setting) {
+  const Setting* const own = settings.find(setting.key);
+  return own != nullptr && own->items == setting.items;
+}
+
+bool describe_same_chips(const Settings& one, const Settings& other) {
+  const auto is_within = [](const Settings& part, const Settings& whole) {
+    return std::ranges::all_of(part, [&](const Setting& setting) {
+      return !describes_chips(setting.key) || agrees(whole, setting);
+    });
+  };
+  return is_within(one, other) && is_within(other, one);
+}
+
+/// A machine may tune its usual memory, and that holds for any file of the same chips. For other
+/// chips it only chooses what the controller does, where their file leaves that open. Returns the
+/// machine's settings that do not hold.
+Settings take_dropped(Settings& of_machine, const Setting& usual_memory,
+                      const Settings& of_memory) {
+  Settings tuning;
+  for (const Setting& setting : of_machine) {
+    if (describes_chips(setting.key) || of_memory.has(setting.key)) tuning.set(setting);
+  }
+  if (tuning.empty()) return {};
+  std::vector<std::filesystem::path> files;
+  const Settings of_usual =
+      read_extended(Shelf::memories, locate(Shelf::memories, usual_memory), files);
+  const bool same_chips = describe_same_chips(of_usual, of_memory);
+  Settings dropped;
+  for (const Setting& setting : tuning) {
+    const Setting* const in_file = of_memory.find(setting.key);
+    if (same_chips && (in_file == nullptr || agrees(of_usual, *in_file))) continue;
+    of_machine.take(setting.key);
+    if (!agrees(of_memory, setting)) dropped.set(setting);
+  }
+  return dropped;
+}
+
+Note dropped_note(const Setting& setting, const Setup& setup) {
+  return {
+      "dropped-setting",
+      fmt::format("The machine {} sets {} to {} for its own memory. That was dropped for {}; to "
+                  "keep it, give it with --set.",
+                  printable(setup.machine_name), setting.key, printable(setting.joined()),
+                  printable(setup.memory_name))};
+}
+
 void derive_defaults(Setup& setup) {
-  DramConfig& dram = setup.memory.dram;
   CacheConfig& cache = setup.cache;
   if (cache.on()) cache.ways = std::clamp(cache.size / cache.line, 1U, cache.ways);
+  Timing& timing = setup.memory.dram.timing;
+  if (timing.standard == nullptr) return;
   if (!setup.settings.has("dram.burst")) {
-    dram.timing.burst = dram.timing.is_ddr() ? kLongestBurst
-                        : cache.on() ? std::min<int>(kLongestBurst, cache.line / setup.bus.lanes)
-                                     : 1;
+    timing.burst = std::clamp(cache.on() ? static_cast<int>(cache.line / setup.bus.lanes) : 1,
+                              timing.standard->burst.shortest, timing.standard->burst.longest);
   }
-  if (!setup.settings.has("dram.timing.tMRD")) dram.timing.tMRD = 8;  // Only the power-up needs it.
+  for (const TimingKey& key : timing.standard->timings) {
+    if (key.by_default != nullptr && !setup.settings.has(key_of(key)))
+      timing.*key.member = key.by_default(setup.memory.clock_ns);
+  }
 }
 
 }  // namespace
 
 Setup make_setup(const Setting& machine, const std::optional<Setting>& memory,
-                 const Settings& overrides) {
+                 const Settings& overrides, const std::optional<Setting>& fallback_memory) {
   static const Settings default_machine =
       read_toml(locate(Shelf::machines, {"machine", {std::string(kDefaultMachine)}}));
   Setup setup;
 
   const std::filesystem::path machine_file = locate(Shelf::machines, machine);
   Settings of_machine = read_part(Shelf::machines, machine_file, setup);
-  const Setting usual_memory = of_machine.take("memory").value_or(*default_machine.find("memory"));
-  const std::filesystem::path memory_file = locate(Shelf::memories, memory.value_or(usual_memory));
+  const std::optional<Setting> own_memory = of_machine.take("memory");
+  const Setting usual_memory = own_memory.value_or(*default_machine.find("memory"));
+  const std::optional<Setting>& other_memory = memory || own_memory ? memory : fallback_memory;
+  const std::filesystem::path memory_file =
+      locate(Shelf::memories, other_memory.value_or(usual_memory));
   const Settings of_memory = read_part(Shelf::memories, memory_file, setup);
   setup.machine_name = machine_file.stem();
   setup.memory_name = memory_file.stem();
@@ -65,15 +120,12 @@ Setup make_setup(const Setting& machine, const std::optional<Setting>& memory,
   check_kinds(of_machine, machine_file, of_memory);
   setup.settings = foundation(default_machine);
   setup.settings.set_all(of_memory);
-  // A machine may tune its usual memory. Of another, it only chooses what the controller does.
-  std::error_code ignored;
-  const bool is_usual =
-      !memory || std::filesystem::equivalent(memory_file, usual_memory.path(), ignored) ||
-      (is_builtin(memory_file) && setup.memory_name == lower_case(usual_memory.text()));
-  for (const Setting& setting : of_machine) {
-    if (is_usual || (!describes_chips(setting.key) && !of_memory.has(setting.key)))
-      setup.settings.set(setting);
+  if (other_memory) {
+    for (const Setting& setting : take_dropped(of_machine, usual_memory, of_memory)) {
+      if (!overrides.has(setting.key)) setup.notes.push_back(dropped_note(setting, setup));
+    }
   }
+  setup.settings.set_all(of_machine);
   check_keys(overrides, {});
   setup.settings.set_all(overrides);
 

@@ -12,6 +12,9 @@
 namespace bytelane {
 
 inline constexpr std::string_view kDefaultMachine = "textbook";
+/// A DRAM trace runs on these if it is given no others. Together they are a 64-bit DIMM.
+inline constexpr std::string_view kDramTraceMachine = "textbook64";
+inline constexpr std::string_view kDramTraceMemory = "ddr4-2400";
 
 /// A machine, its memory and all overrides, typed and checked.
 struct Setup {
@@ -22,6 +25,7 @@ struct Setup {
   BusConfig bus;
   MemoryConfig memory;
   std::optional<std::uint32_t> request_bytes;  ///< In a DRAM trace that gives no length.
+  std::optional<double> trace_clock_ns;        ///< What its times count, if not the chips' clocks.
   CompilerConfig compiler;
   std::optional<Pattern> pattern;
   std::optional<WalkConfig> walk;
@@ -43,9 +47,10 @@ struct Setup {
   }
 };
 
-/// With no `memory`, the machine names it. `overrides` win over both files.
+/// With no `memory`, the machine names it, or else `fallback_memory` does, or else the default
+/// machine. `overrides` win over both files.
 Setup make_setup(const Setting& machine, const std::optional<Setting>& memory,
-                 const Settings& overrides);
+                 const Settings& overrides, const std::optional<Setting>& fallback_memory = {});
 
 /// As if cache.size had been 0.
 Setup without_cache(Setup setup);

@@ -1,5 +1,7 @@
 #include "sim/platform/request_player.hpp"
 
+#include <cmath>
+
 #include "sim/support/error.hpp"
 
 namespace bytelane {
@@ -7,7 +9,7 @@ namespace {
 
 RequestPort& port_of(Board& board, const Setup& setup) {
   if (setup.memory.kind == MemoryKind::sram)
-    fail("a DRAM trace needs DRAM; add --memory ddr3-1600");
+    fail("a DRAM trace needs DRAM; add --memory {}", kDramTraceMemory);
   if (setup.pattern || setup.walk)
     fail("a DRAM trace leaves out the CPU, so it cannot go with a pattern or a walk");
   RequestPort* const port = board.memory().open_port();
@@ -27,14 +29,38 @@ RequestPlayer::RequestPlayer(Board& board, const Setup& setup, const Watchers& w
       ratio_(setup.cpu.clock_multiple),
       last_cycle_(ratio_.last_edge(board.clock().last_cycle())) {
   port_.listen(*this);
+  if (setup.trace_clock_ns) trace_clock_ = *setup.trace_clock_ns / setup.memory.clock_ns;
+}
+
+/// Rounds up to an edge. Relative times carry the rounding on, so that it does not add up.
+[[gnu::noinline]] std::uint64_t RequestPlayer::in_dram_clocks(const TraceRequest& record) {
+  constexpr double kRoundingError = 1e-6;
+  const bool carries = record.is_relative && port_.last_taken() == rounded_to_;
+  const double exact =
+      static_cast<double>(record.cycle) * *trace_clock_ - (carries ? rounded_up_ : 0);
+  const double whole =
+      std::clamp(std::ceil(exact - kRoundingError), 0.0, static_cast<double>(kNever.count));
+  rounded_up_ = whole - exact;
+  rounded_to_ = later({}, port_.last_taken()) + BusCycle{static_cast<std::int64_t>(whole)};
+  return static_cast<std::uint64_t>(whole);
+}
+
+inline BusCycle RequestPlayer::due_edge(const TraceRequest& record) {
+  const std::uint64_t clocks = trace_clock_ ? in_dram_clocks(record) : record.cycle;
+  BusCycle from;
+  if (record.is_relative) {
+    totals_.is_relative = true;
+    from = later({}, port_.last_taken());
+  }
+  if (clocks == 0) return from;
+  totals_.is_timed = true;
+  if (clocks > static_cast<std::uint64_t>(later({}, last_cycle_ - from).count))
+    fail("the run would pass its limit of {} clocks", last_cycle_.count);
+  return from + BusCycle{static_cast<std::int64_t>(clocks)};
 }
 
 void RequestPlayer::play(const TraceRequest& record) {
-  const BusCycle from = record.is_relative && totals_.count != 0 ? port_.last_taken() : BusCycle{};
-  if (record.cycle > static_cast<std::uint64_t>(later({}, last_cycle_ - from).count))
-    fail("the run would pass its limit of {} clocks", last_cycle_.count);
-  const BusCycle due = from + BusCycle{static_cast<std::int64_t>(record.cycle)};
-
+  const BusCycle due = due_edge(record);
   const Request request{
       record.size != 0 || !record.data.empty() ? record.address
                                                : round_down(record.address, usual_size_),
@@ -46,7 +72,6 @@ void RequestPlayer::play(const TraceRequest& record) {
       request.address >= capacity_ || request.size > capacity_ - request.address ? 1 : 0;
   record.data.empty() && !watch_ ? port_.submit(request, due)
                                  : play_with_data(record, request, due);
-  totals_.is_timed = totals_.is_timed || record.cycle != 0;
   totals_.most_late = later(totals_.most_late, port_.last_taken() - due);
 }
 
@@ -62,15 +87,16 @@ void RequestPlayer::play(const TraceRequest& record) {
 
 [[gnu::noinline]] void RequestPlayer::play_with_data(const TraceRequest& record, Request request,
                                                      BusCycle due) {
-  if (!record.data.empty() && record.data.size() != request.size) {
+  if (!record.data.empty() && record.data.size() < request.size) {
     fail(
-        "it has {} bytes of data, but the request has {}; they must agree, as in '0: (2) write "
+        "it has {} bytes of data, but the request has {}; give them all, as in '0: (2) write "
         "0x40 0xBEEF'",
         record.data.size(), request.size);
   }
   ServedRequest& served = in_flight_.emplace_back(
       ServedRequest{request.direction, request.address, request.size, record.data});
-  if (request.size <= kMaxAccessBytes) served.data.resize(request.size);
+  if (record.data.size() > request.size) ++totals_.long_data;
+  if (request.size <= kMaxAccessBytes || !record.data.empty()) served.data.resize(request.size);
   request.data = served.data.empty() ? nullptr : served.data.data();
   request.context = &served;
   port_.submit(request, due);
@@ -92,6 +118,8 @@ void RequestPlayer::finish(RunResult& result) {
   }
   port_.close();
   board_.cpu().on_pause = nullptr;  // No engine can change from here on.
+  for (const Direction way : all_of<Direction>())
+    totals_.offered_latency[way] = LatencySummary::of(port_.offered_latency(way));
   result.requests = totals_;
   const MemoryCounters counters = board_.memory().counters_at({});
   Ledger& ledger = board_.unit().path().ledger;

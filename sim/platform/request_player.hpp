@@ -19,6 +19,9 @@ class RequestPlayer final : private RequestListener {
   void finish(RunResult& result);
 
  private:
+  /// The edge at which the trace offers the request.
+  BusCycle due_edge(const TraceRequest& record);
+  std::uint64_t in_dram_clocks(const TraceRequest& record);
   void pause_before(BusCycle due);
   void play_with_data(const TraceRequest& record, Request request, BusCycle due);
   void finished(const Request& request, BusCycle arrival, BusCycle done) override;
@@ -30,6 +33,10 @@ class RequestPlayer final : private RequestListener {
   std::uint32_t usual_size_;
   ClockRatio ratio_;
   BusCycle last_cycle_;
+  std::optional<double> trace_clock_;  ///< In DRAM clocks, if the trace has its own.
+  /// The last request's time in that clock was rounded up by so much, to this edge.
+  double rounded_up_ = 0;
+  BusCycle rounded_to_;
   RequestTotals totals_;
   /// Those with data or a watcher, from the oldest that is not done.
   std::deque<ServedRequest> in_flight_;

@@ -30,6 +30,22 @@ std::optional<double> energy_nj(const Totals& totals) {
 
 bool knows_bursts_by_bank(const Run& run) { return !run.spec.program || run.setup().cache.on(); }
 
+unsigned request_bytes(const Setup& setup) {
+  return setup.request_bytes.value_or(setup.bus.lanes * setup.memory.dram.timing.burst);
+}
+
+double trace_clock_mhz(const Setup& setup) {
+  return 1000 / setup.trace_clock_ns.value_or(setup.memory.clock_ns);
+}
+
+std::optional<LatencySummary> shown_read_latency_ns(const Run& run) {
+  const RunResult& r = run.result;
+  const std::optional<LatencySummary> clocks =
+      r.requests && r.requests->is_timed ? r.requests->offered_latency[Direction::load]
+                                         : LatencySummary::of(r.profile.latency[Direction::load]);
+  return clocks ? std::optional(clocks->in_ns(run.setup().memory.clock_ns)) : std::nullopt;
+}
+
 std::string bank_name(const DramConfig& dram, std::size_t bank) {
   return dram.ranks == 1 ? std::to_string(bank)
                          : fmt::format("{}.{}", bank / dram.banks, bank % dram.banks);
@@ -76,15 +92,38 @@ std::string energy_text(double nanojoules, std::string_view gap) {
 
 namespace {
 
-void add_latency(std::vector<Figure>& figures, const std::string& prefix,
-                 const Histogram& latency) {
-  const bool any = latency.count() != 0;
-  figures.push_back({prefix + "mean", any ? rounded(latency.mean()) : Figure::Value()});
-  for (const unsigned percent : kPercentiles) {
-    figures.push_back({fmt::format("{}p{}", prefix, percent),
-                       any ? count(latency.percentile(percent)) : Figure::Value()});
+/// Adds it in clocks, of which all but the mean are whole, and in nanoseconds.
+void add_latency(std::vector<Figure>& figures, std::string_view name,
+                 const std::optional<LatencySummary>& latency, double clock_ns) {
+  for (const bool in_ns : {false, true}) {
+    const LatencySummary summary = latency.value_or(LatencySummary{}).in_ns(in_ns ? clock_ns : 1);
+    const auto add = [&](std::string_view part, double value) {
+      const Figure::Value shown =
+          in_ns || part == "mean" ? rounded(value) : count(static_cast<std::uint64_t>(value));
+      figures.push_back({fmt::format("dram.{}{}.{}", name, in_ns ? "_ns" : "", part),
+                         latency ? shown : Figure::Value()});
+    };
+    add("mean", summary.mean);
+    for (std::size_t i = 0; i < kPercentiles.size(); ++i)
+      add(fmt::format("p{}", kPercentiles[i]), summary.percentiles[i]);
+    add("max", summary.max);
   }
-  figures.push_back({prefix + "max", any ? count(latency.max()) : Figure::Value()});
+}
+
+void add_trace(std::vector<Figure>& figures, const Run& run) {
+  const RequestTotals requests = run.result.requests.value_or(RequestTotals{});
+  const auto add = [&](const char* name, const Figure::Value& value) {
+    figures.push_back({name, run.result.requests ? value : Figure::Value()});
+  };
+  const double clock_ns = run.setup().memory.clock_ns;
+  add_latency(figures, "offered_read_latency", requests.offered_latency[Direction::load], clock_ns);
+  add_latency(figures, "offered_write_latency", requests.offered_latency[Direction::store],
+              clock_ns);
+  add("dram.trace.request_bytes", count(request_bytes(run.setup())));
+  add("dram.trace.times", std::string(requests.is_relative ? "relative"
+                                      : requests.is_timed  ? "absolute"
+                                                           : "none"));
+  add("dram.trace.clock_mhz", rounded(trace_clock_mhz(run.setup())));
 }
 
 }  // namespace
@@ -109,8 +148,12 @@ std::vector<Figure> dram_figures(const Run& run) {
     figures.push_back({fmt::format("dram.energy.{}_nj", name_of(use)),
                        r.energy ? rounded(r.energy->by_use[use]) : Figure::Value()});
   }
-  add_latency(figures, "dram.read_latency.", r.profile.latency[Direction::load]);
-  add_latency(figures, "dram.write_latency.", r.profile.latency[Direction::store]);
+  const double clock_ns = run.setup().memory.clock_ns;
+  add_latency(figures, "read_latency", LatencySummary::of(r.profile.latency[Direction::load]),
+              clock_ns);
+  add_latency(figures, "write_latency", LatencySummary::of(r.profile.latency[Direction::store]),
+              clock_ns);
+  add_trace(figures, run);
   return figures;
 }
 

@@ -4,8 +4,6 @@
 
 namespace bytelane {
 
-inline constexpr std::array kPercentiles{50U, 95U, 99U};
-
 /// Of the bytes that were asked for, up to the last data; a byte in a nanosecond is a GB/s.
 std::optional<double> bandwidth_gb_s(const Run& run);
 double peak_gb_s(const Setup& setup);
@@ -14,6 +12,14 @@ std::optional<double> data_bus_use(const Run& run);
 std::optional<double> energy_nj(const Totals& totals);
 /// A program's row hits are only counted, so that without a cache their banks are not known.
 bool knows_bursts_by_bank(const Run& run);
+
+/// Of a DRAM trace's requests that give no length.
+unsigned request_bytes(const Setup& setup);
+/// The clock that a DRAM trace's times count.
+double trace_clock_mhz(const Setup& setup);
+/// The latency by which runs are compared: from a read's time in the trace, or from entering the
+/// queue if the trace has no times.
+std::optional<LatencySummary> shown_read_latency_ns(const Run& run);
 
 /// "3", or "1.3" with several ranks.
 std::string bank_name(const DramConfig& dram, std::size_t bank);

@@ -28,16 +28,37 @@ std::string dram_summary(const Run& run) {
              fmt::format("{} READ, {} WRITE", m.reads, m.writes)});
   if (run.result.requests->is_timed) {
     table.add({"longest wait", std::to_string(run.result.requests->most_late.count),
-               "clocks for room in the queue, which the latency leaves out"});
+               "clocks for room in the queue"});
   }
   for (Cells& row : dram_rows(run)) table.add(std::move(row));
   return table.text();
 }
 
-std::string latencies(const DramProfile& profile) {
+Cells latency_heading() {
+  Cells row{"latency", "mean"};
+  for (const unsigned percent : kPercentiles) row.push_back(fmt::format("{}%", percent));
+  row.emplace_back("longest");
+  return row;
+}
+
+Cells latency_row(std::string name, const LatencySummary& latency, int decimals) {
+  Cells row{std::move(name), fmt::format("{:.1f}", latency.mean)};
+  for (const double value : latency.percentiles)
+    row.push_back(fmt::format("{:.{}f}", value, decimals));
+  row.push_back(fmt::format("{:.{}f}", latency.max, decimals));
+  return row;
+}
+
+std::string plural_of(Direction way) { return way == Direction::load ? "reads" : "writes"; }
+
+std::string latencies(const Run& run) {
   Table table("<>>>>>", "  ");
-  for (Cells& row : latency_rows(profile)) table.add(std::move(row));
-  return "Latency in clocks, from entering the queue to the last data\n" + table.text();
+  for (Cells& row : latency_rows(run)) table.add(std::move(row));
+  return paragraph(run.result.requests->is_timed
+                       ? "Latency to the last data: from entering the queue, and as offered, from "
+                         "the time in the trace"
+                       : "Latency from entering the queue to the last data") +
+         table.text();
 }
 
 std::string histogram(const DramProfile& profile) {
@@ -103,27 +124,46 @@ std::vector<Cells> dram_rows(const Run& run) {
   return rows;
 }
 
-std::vector<Cells> latency_rows(const DramProfile& profile) {
-  std::vector<Cells> rows;
-  std::vector<std::string> row{"latency", "mean"};
-  for (const unsigned percent : kPercentiles) row.push_back(fmt::format("{}%", percent));
-  row.emplace_back("longest");
-  rows.push_back(row);
+std::vector<Cells> latency_rows(const Run& run) {
+  const RunResult& r = run.result;
+  std::vector<Cells> rows{latency_heading()};
+  const auto add = [&](const std::string& name, const std::optional<LatencySummary>& latency) {
+    if (!latency) return;
+    rows.push_back(latency_row(name + ", clocks", *latency, 0));
+    rows.push_back(latency_row(name + ", ns", latency->in_ns(run.setup().memory.clock_ns), 1));
+  };
   for (const Direction way : all_of<Direction>()) {
-    const Histogram& latency = profile.latency[way];
-    if (latency.count() == 0) continue;
-    row = {way == Direction::load ? "reads" : "writes", fmt::format("{:.1f}", latency.mean())};
-    for (const unsigned percent : kPercentiles)
-      row.push_back(std::to_string(latency.percentile(percent)));
-    row.push_back(std::to_string(latency.max()));
-    rows.push_back(row);
+    add(plural_of(way), LatencySummary::of(r.profile.latency[way]));
+    if (r.requests && r.requests->is_timed)
+      add(plural_of(way) + " as offered", r.requests->offered_latency[way]);
+  }
+  return rows;
+}
+
+std::vector<Cells> latency_rows(const DramProfile& profile) {
+  std::vector<Cells> rows{latency_heading()};
+  for (const Direction way : all_of<Direction>()) {
+    if (const auto latency = LatencySummary::of(profile.latency[way]))
+      rows.push_back(latency_row(plural_of(way), *latency, 0));
   }
   return rows;
 }
 
 std::string request_text(const Run& run) {
-  return join_sections({dram_summary(run), latencies(run.result.profile),
+  return join_sections({paragraph(describe_requests(run)), dram_summary(run), latencies(run),
                         histogram(run.result.profile), banks(run)});
+}
+
+std::string describe_requests(const Run& run) {
+  const std::optional<RequestTotals>& requests = run.result.requests;
+  if (!requests) return "";
+  const Setup& setup = run.setup();
+  const std::string size =
+      fmt::format("Requests with no length are {}.", counted(request_bytes(setup), "byte"));
+  if (!requests->is_timed && !requests->is_relative) return size + " All are offered at clock 0.";
+  return fmt::format("{} Times are {}, in {} clocks of {:.6g} MHz.", size,
+                     requests->is_relative ? "relative" : "absolute",
+                     setup.trace_clock_ns ? "trace" : "DRAM", trace_clock_mhz(setup));
 }
 
 std::string describe_dram(const Setup& setup) {
@@ -137,12 +177,21 @@ std::string describe_dram(const Setup& setup) {
 }
 
 std::vector<Note> dram_notes(const Run& run) {
-  if (!run.result.requests || run.result.requests->wrapped == 0) return {};
-  return {{"wrapped-addresses",
-           fmt::format("{} lay beyond the memory's {} MiB and wrapped round. For more room, set "
-                       "dram.ranks or bus.lanes, or choose another --memory.",
-                       counted(run.result.requests->wrapped, "request"),
-                       run.setup().capacity() >> 20)}};
+  const RequestTotals requests = run.result.requests.value_or(RequestTotals{});
+  std::vector<Note> notes;
+  if (requests.wrapped != 0) {
+    notes.push_back(
+        {"wrapped-addresses",
+         fmt::format("{} lay beyond the memory's {} MiB and wrapped round. For more room, set "
+                     "dram.ranks or bus.lanes, or choose another --memory.",
+                     counted(requests.wrapped, "request"), run.setup().capacity() >> 20)});
+  }
+  if (requests.long_data != 0) {
+    notes.push_back({"long-data", fmt::format("{} had more data than the request's length. As in "
+                                              "DRAMSys, only the rightmost bytes were written.",
+                                              counted(requests.long_data, "write"))});
+  }
+  return notes;
 }
 
 }  // namespace bytelane

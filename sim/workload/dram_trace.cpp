@@ -141,7 +141,7 @@ Direction required(std::optional<Direction> direction, const Scanner& line,
   return *direction;
 }
 
-/// The leftmost byte is at the lowest address.
+/// As in DRAMSys, the rightmost byte is at the lowest address, and a read's data are ignored.
 [[gnu::noinline]] void read_data(Scanner line, TraceRequest& request) {
   if (!line.take_hex_prefix()) line.refuse("its data must start with 0x");
   const std::string_view digits = line.field();
@@ -151,8 +151,9 @@ Direction required(std::optional<Direction> direction, const Scanner& line,
       std::ranges::count(digits, kNoDigit, value) != 0) {
     line.refuse("its data must have two hexadecimal digits for each byte");
   }
-  for (std::size_t i = 0; i < digits.size(); i += 2)
-    request.data.push_back(value(digits[i]) << 4 | value(digits[i + 1]));
+  if (request.direction == Direction::load) return;
+  for (std::size_t end = digits.size(); end != 0; end -= 2)
+    request.data.push_back(value(digits[end - 2]) << 4 | value(digits[end - 1]));
 }
 
 void read_dramsys(Scanner& line, TraceRequest& request) {

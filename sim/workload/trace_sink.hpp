@@ -25,10 +25,10 @@ inline constexpr std::uint64_t kLongestRequest = std::uint64_t{1} << 30;
 struct TraceRequest {
   Direction direction = Direction::load;
   PhysicalAddress address = 0;
-  std::uint64_t size = 0;    ///< 0: the usual size, at the address rounded down to it.
-  std::uint64_t cycle = 0;   ///< In DRAM clocks.
-  bool is_relative = false;  ///< To the edge at which the request before it was taken.
-  std::vector<std::uint8_t> data{};
+  std::uint64_t size = 0;            ///< 0: the usual size, at the address rounded down to it.
+  std::uint64_t cycle = 0;           ///< In the trace's clocks.
+  bool is_relative = false;          ///< To the edge at which the request before it was taken.
+  std::vector<std::uint8_t> data{};  ///< From the lowest address up. It may be longer than `size`.
 };
 
 /// Where traces and patterns send their records.

@@ -4,7 +4,6 @@
 
 #include <map>
 
-#include "bytelane/memory/dram/chip/mode_registers.hpp"
 #include "bytelane/memory/dram/chip/sdram_core.hpp"
 #include "bytelane/memory/parts.hpp"
 
@@ -22,6 +21,8 @@ constexpr const char* kRead = "HLH";
 constexpr const char* kWrite = "HLL";
 constexpr const char* kPre = "LHL";
 constexpr const char* kRefresh = "LLH";
+constexpr const char* kMode = "LLL";
+constexpr const char* kCalibrate = "HHL";
 
 using Commands = std::map<int, Pins>;
 
@@ -52,13 +53,14 @@ class DdrChip {
 
  private:
   [[nodiscard]] CommandLevels levels_of(const Pins& pins) const {
-    const auto high = [&](int pin) { return pins.strobes[pin] == 'H'; };
-    if (!is_ddr4_) return {true, false, high(0), high(1), high(2), pins.bank, pins.a};
+    const auto high = [&](int pin) { return pins.strobes[pin] == 'H' ? 1U : 0U; };
+    if (!is_ddr4_) return {true, false, {high(0), high(1), high(2), pins.bank, pins.a}};
     if (pins.strobes != std::string_view(kAct))
-      return {true, false, high(0), high(1), high(2), pins.bank >> 2, pins.a, true, pins.bank & 3};
-    const auto bit = [&](int number) { return (pins.a >> number & 1) != 0; };
-    return {true,           false,           bit(16), bit(15),      bit(14),
-            pins.bank >> 2, pins.a & 0x3FFF, false,   pins.bank & 3};
+      return {true, false, {1, high(0), high(1), high(2), pins.bank & 3, pins.bank >> 2, pins.a}};
+    const auto bit = [&](int number) { return pins.a >> number & 1; };
+    return {true,
+            false,
+            {0, bit(16), bit(15), bit(14), pins.bank & 3, pins.bank >> 2, pins.a & 0x3FFF}};
   }
 
   bool is_ddr4_;
@@ -106,6 +108,9 @@ TEST(DdrChip, Ddr3NamesEachRuleThatIsBrokenByOneClock) {
           {"tRTP", {{0, {kAct}}, {50, {kRead}}}, 56, {kPre}},
           {"tRP", {{0, {kAct}}, {50, {kWrite, 0, 1 << 10}}}, 74 + 11, {kAct}},
           {"tRFC", {{0, {kRefresh}}}, 208, {kAct}},
+          {"tMRD", {{0, {kMode, 3}}}, 4, {kMode, 3}},
+          {"tMOD", {{0, {kMode, 3}}}, 12, {kCalibrate, 0, 1 << 10}},
+          {"tZQinit", {{0, {kCalibrate, 0, 1 << 10}}}, 512, {kAct}},
       });
 }
 
@@ -126,6 +131,9 @@ TEST(DdrChip, Ddr4TellsItsBankGroupsApart) {
           {"tWTR_L", open_three_and({kWrite}), 50 + 12 + 4 + 9, {kRead, 4}},
           {"read to write", open_three_and({kRead}), 50 + 17 + 4 + 2 - 12, {kWrite, 1}},
           {"tRFC", {{0, {kRefresh}}}, 420, {kAct}},
+          {"tMRD", {{0, {kMode, 12}}}, 8, {kMode, 12}},
+          {"tMOD", {{0, {kMode, 12}}}, 24, {kAct}},
+          {"tZQinit", {{0, {kCalibrate, 0, 1 << 10}}}, 1024, {kAct}},
       });
 }
 
@@ -145,17 +153,23 @@ TEST(DdrChip, Ddr4TakesTheHighRowBitsFromTheStrobes) {
   EXPECT_EQ(chip.store.read((0x8001ULL << 16) + (6 << 12) + 8 * 4), 0xABU);
 }
 
-TEST(DdrChip, ModeRegistersHaveTheDatasheetsCodes) {
-  const auto bits = [](const MemoryConfig& part, unsigned number) {
-    const std::vector<Command> commands = mode_commands(part.dram.timing);
-    return index_of(std::ranges::find(commands, Bank{number}, [](const Command& c) {
-                      return c.cell.bank;
-                    })->cell.row);
+TEST(DdrChip, OpensNoRowBeforeItsCalibration) {
+  SparseStore store(std::uint64_t{4} << 30);
+  SdramCore chip(ddr3_1600().dram, 4, {store, 0});
+  const auto give = [&](int cycle, const PinLevels& pins) {
+    chip.clock({cycle}, {true, false, pins}, false, 0);
   };
-  EXPECT_EQ(bits(ddr3_1600(), 0), 0xD70U);  // Write recovery 12, DLL reset, CL 11.
-  EXPECT_EQ(bits(ddr3_1600(), 2), 0x18U);
-  EXPECT_EQ(bits(ddr4_2400(), 0), 0x964U);  // Write recovery 18, DLL reset, CL 17.
-  EXPECT_EQ(bits(ddr4_2400(), 2), 0x18U);
+  give(0, {0, 0, 0, 2, 0x18});
+  give(4, {0, 0, 0, 3, 0});
+  give(8, {0, 0, 0, 1, 0});
+  give(12, {0, 0, 0, 0, 0xD70});
+  EXPECT_THAT(
+      [&] {
+        give(600, {0, 1, 1});
+      },
+      testing::ThrowsMessage<ChipViolation>(testing::StartsWith("power-up")));
+  give(700, {1, 1, 0, 0, 1 << 10});
+  EXPECT_NO_THROW(give(700 + 512, {0, 1, 1}));
 }
 
 }  // namespace

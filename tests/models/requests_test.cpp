@@ -116,5 +116,29 @@ TEST(Parts, TheMemoryFilesRoundToTheClocksWorkedOutByHand) {
   EXPECT_EQ(std::pair(rounded.tWR, rounded.tRTP), std::pair(18, 9));
 }
 
+TEST(Parts, TimingsFollowAChangedClock) {
+  const auto at = [](const std::string& memory, const std::string& clock) {
+    return setup_of("textbook", {"chip.tCK=" + clock}, memory);
+  };
+  // 5, 2.5, 7.5, 46.16, 3.3 and 14.16 ns in clocks of 0.625 ns, and JEDEC's CWL for DDR4-3200.
+  const Timing fast = at("ddr4-2400", "1600 MHz").memory.dram.timing;
+  EXPECT_THAT(
+      (std::array{fast.tCCD_L, fast.tWTR, fast.tWTR_L, fast.tRC, fast.tRRD, fast.CL, fast.CWL}),
+      testing::ElementsAre(8, 4, 12, 74, 6, 23, 16));
+  // At DDR4-1600 the least counts of clocks take over.
+  const Timing slow = at("ddr4-2400", "800 MHz").memory.dram.timing;
+  EXPECT_THAT((std::array{slow.tCCD_L, slow.tWTR, slow.tFAW, slow.CL, slow.CWL}),
+              testing::ElementsAre(5, 2, 20, 12, 9));
+  // The pairs of CL and CWL that Micron lists for the -125 grade.
+  for (const auto& [clock, cl, cwl] :
+       {std::tuple("400 MHz", 6, 5), {"533 MHz", 8, 6}, {"667 MHz", 10, 7}}) {
+    const Timing timing = at("ddr3-1600", clock).memory.dram.timing;
+    EXPECT_EQ(std::pair(timing.CL, timing.CWL), std::pair(cl, cwl)) << clock;
+  }
+  EXPECT_EQ(at("sdr-133", "7 ns").memory.dram.timing.CL, 3);
+  EXPECT_THAT(at("sdr-133", "2 ns").notes,
+              testing::ElementsAre(testing::Field(&Note::kind, "short-latency")));
+}
+
 }  // namespace
 }  // namespace bytelane::test

@@ -14,19 +14,13 @@ using testing::StartsWith;
 
 // The datasheet's truth table, written out here so that the chip is not tested with our encoder.
 CommandLevels active(unsigned bank, unsigned row = 0) {
-  return {true, false, false, true, true, bank, row};
+  return {true, false, {0, 1, 1, bank, row}};
 }
-CommandLevels read(unsigned bank, unsigned a = 0) {
-  return {true, false, true, false, true, bank, a};
-}
-CommandLevels write(unsigned bank, unsigned a = 0) {
-  return {true, false, true, false, false, bank, a};
-}
-CommandLevels precharge(unsigned bank, unsigned a = 0) {
-  return {true, false, false, true, false, bank, a};
-}
-CommandLevels refresh() { return {true, false, false, false, true, 0, 0}; }
-CommandLevels load_mode(unsigned bits) { return {true, false, false, false, false, 0, bits}; }
+CommandLevels read(unsigned bank, unsigned a = 0) { return {true, false, {1, 0, 1, bank, a}}; }
+CommandLevels write(unsigned bank, unsigned a = 0) { return {true, false, {1, 0, 0, bank, a}}; }
+CommandLevels precharge(unsigned bank, unsigned a = 0) { return {true, false, {0, 1, 0, bank, a}}; }
+CommandLevels refresh() { return {true, false, {0, 0, 1, 0, 0}}; }
+CommandLevels load_mode(unsigned bits) { return {true, false, {0, 0, 0, 0, bits}}; }
 constexpr unsigned kA10 = 1U << 10;
 
 struct Edge {

@@ -3,6 +3,7 @@
 
 #include <random>
 
+#include "tests/support/boards.hpp"
 #include "tests/support/program.hpp"
 
 namespace bytelane::test {
@@ -89,8 +90,94 @@ TEST_F(DramTraces, ARequestBecomesTheBurstsThatItNeeds) {
             "READ,0,0 READ,0,8 WRITE,0,1016 WRITE,1,0 WRITE,1,8\n");
   EXPECT_EQ(ddr3("LD 0x48", "--set dram.request_size=64")["dram.reads"], "2");
   const std::vector<Json> lines =
-      log("0: (4) write 0x1E 0x11223344\n0: (3) read 0x1F", "--memory ddr4-2400 --engine pin");
-  EXPECT_EQ(lines.at(1)["data"], "0x223344");
+      log("0: (4) write 0x1E 0x11223344\n0: (1) read 0x20", "--memory ddr4-2400 --engine pin");
+  EXPECT_EQ(lines.at(1)["data"], "0x22");
+}
+
+TEST_F(DramTraces, RunOnA64BitDimmUnlessAMemoryIsNamed) {
+  write("t", "0x0 READ 0\n0x40 READ 1\n");
+  write("s.toml", "trace = 't'");
+  for (const std::string command :
+       {"bytelane run t", "bytelane run - < t", "cat t | bytelane run -",
+        "gzip -c t | bytelane run /dev/fd/3 3<&0", "bytelane run s.toml"}) {
+    const Json r(shell(command + " --json -").out);
+    EXPECT_EQ(r["memory"] + ' ' + r["dram.reads"] + ' ' + r["dram.trace.request_bytes"],
+              "ddr4-2400 2 64")
+        << command;
+  }
+  EXPECT_EQ(
+      Json(shell("cat t | bytelane compare - --json -").out)["runs.0.dram.trace.request_bytes"],
+      "64");
+  EXPECT_THAT(shell("cat t | bytelane run - --html p.html").out,
+              testing::AllOf(HasSubstr("ddr4-2400 (8 lanes"), HasSubstr("are 64 bytes"),
+                             HasSubstr("128 bytes")));
+  EXPECT_EQ(json("run t --machine ppc750")["memory"], "sdr-133");
+  write("m.toml", "[bus]\nlanes = 2");
+  EXPECT_EQ(json("run t --machine m.toml")["dram.trace.request_bytes"], "16");
+  // A long pipe loses nothing to the look at its first record.
+  EXPECT_EQ(Json(shell("seq 60000 | sed 's/^/LD /' | bytelane run - --json -").out)["dram.reads"],
+            "60000");
+}
+
+TEST_F(DramTraces, TheReportSaysHowItTookTheTimes) {
+  write("t.rstl", "0: read 0x0\n100: read 0x40\n100: read 0x80\n");
+  EXPECT_THAT(shell("bytelane run - < t.rstl").out,
+              HasSubstr("absolute, in DRAM clocks of 1200 MHz"));
+  EXPECT_THAT(shell("bytelane run t.rstl --set 'dram.trace_clock=5 ns'").out,
+              HasSubstr("relative, in trace clocks of 200 MHz"));
+  EXPECT_EQ(run("LD 0")["dram.trace.times"], "none");
+}
+
+TEST_F(DramTraces, ATraceMayHaveAClockOfItsOwn) {
+  // 5 us are 6000 clocks of 1200 MHz.
+  EXPECT_EQ(log("0: read 0x0\n1000: read 0x40", "--set dram.trace_clock=200MHz").at(1)["arrival"],
+            "6000");
+  // Ten steps of 6 ns are 72 clocks, though each is 7.2.
+  std::string steps;
+  for (int i = 0; i < 10; ++i) steps += "6: read 0x0\n";
+  EXPECT_EQ(log(steps, "--format dramsys-relative --set dram.trace_clock=1ns").back()["arrival"],
+            "72");
+  write("t", "18446744073709551615: read 0x0");
+  EXPECT_THAT(refusal("run t --set dram.trace_clock=1MHz"), HasSubstr("limit"));
+}
+
+TEST_F(DramTraces, DataAreReadAsInDramSys) {
+  EXPECT_EQ(log("0: (4) write 0x80 0xA1B2C3D4\n100: (1) read 0x80").at(1)["data"], "0xd4");
+  const std::vector<Json> cut =
+      log("0: (2) write 0x0 0xaabbccdd\n0: (1) read 0x1\n0: (1) read 0x2");
+  EXPECT_EQ(cut.at(1)["data"] + ' ' + cut.at(2)["data"], "0xcc 0x00");
+  EXPECT_EQ(json("run t")["dram.writes"], "1");
+  EXPECT_THAT(shell("bytelane run t").out, HasSubstr("1 write had more data"));
+}
+
+TEST_F(DramTraces, LatencyAsOfferedKeepsRisingAtSaturation) {
+  // A row hit goes every 4 clocks, and read k of these has its data at clock 27 + 4k.
+  std::string trace;
+  for (int k = 0; k < 1000; ++k) trace += fmt::format("{}: read 0x0\n", 2 * k);
+  const Json r = ddr3(trace);
+  EXPECT_EQ(r.number("dram.offered_read_latency.max"), 27 + 2 * 999);
+  EXPECT_EQ(r.number("dram.offered_read_latency.mean"), 27 + 999);
+  EXPECT_EQ(r.number("dram.offered_read_latency_ns.mean"), 1.25 * (27 + 999));
+  // In the queue, it waits only for the 32 before it, and then for CL and its burst.
+  EXPECT_EQ(r.number("dram.read_latency_ns.p50"), 1.25 * (32 * 4 + 15));
+  EXPECT_EQ(r["dram.offered_write_latency.mean"], "null");
+}
+
+TEST_F(DramTraces, AMachinesTuningHoldsForTheSameChipsAndIsNamedWhenDropped) {
+  write("board.toml", "extends = 'ppc750'\nmemory = 'ddr3-1600'\n[dram.timing]\ntRCD = '30 ns'");
+  write("same.toml", "extends = 'ddr3-1600'");
+  const auto on = [&](const std::string& memory, const std::vector<std::string>& settings = {}) {
+    return setup_of(path_of("board.toml"), settings, memory);
+  };
+  for (const std::string& memory : {std::string("ddr3-1600"), path_of("same.toml")}) {
+    EXPECT_EQ(on(memory).memory.dram.timing.tRCD, 24);
+    EXPECT_THAT(on(memory).notes, testing::IsEmpty());
+  }
+  EXPECT_EQ(on("ddr4-2400").memory.dram.timing.tRCD, 17);
+  EXPECT_THAT(on("ddr4-2400").notes,
+              testing::ElementsAre(
+                  testing::FieldsAre("dropped-setting", HasSubstr("dram.timing.tRCD to 30 ns"))));
+  EXPECT_THAT(on("ddr4-2400", {"dram.timing.tRCD=30 ns"}).notes, testing::IsEmpty());
 }
 
 TEST_F(DramTraces, TheSchedulerReordersWithinItsBounds) {

@@ -1,5 +1,6 @@
 // Reads waveforms back as a logic analyser would: each signal just before a rising edge.
 
+#include <regex>
 #include <sstream>
 
 #include "tests/support/program.hpp"
@@ -26,14 +27,12 @@ class Waveforms : public ProgramTest {
       if (word[0] == '#' || word[0] == '$') continue;
       std::string code = word.substr(1);
       std::string value = word.substr(0, 1);
-      if (word[0] == 'b' || word[0] == 's') {
+      if (word[0] == 'b') {
         value = code;
         words >> code;
-        if (word[0] == 'b' && std::isdigit(value[0]) != 0)
-          value = (std::ostringstream() << std::hex << std::stoull(value, nullptr, 2)).str();
       }
       for (auto [name, end] = names.equal_range(code); name != end; ++name) {
-        now[name->second] = value;
+        now[name->second] = shown(name->second, value);
         if (name->second == "dram.clk" && value == "1" && !before.empty()) found.push_back(before);
       }
     }
@@ -51,6 +50,18 @@ class Waveforms : public ProgramTest {
   }
 
  private:
+  /// A name as text, and a number in hexadecimal.
+  static std::string shown(const std::string& signal, std::string digits) {
+    if (std::isdigit(digits[0]) == 0) return digits;
+    if (!signal.ends_with("state") && !signal.ends_with("command") && !signal.ends_with(".op"))
+      return (std::ostringstream() << std::hex << std::stoull(digits, nullptr, 2)).str();
+    digits.insert(0, (8 - digits.size() % 8) % 8, '0');
+    std::string text;
+    for (std::size_t i = 0; i < digits.size(); i += 8)
+      text += static_cast<char>(std::stoi(digits.substr(i, 8), nullptr, 2));
+    return text;
+  }
+
   static std::multimap<std::string, std::string> read_header(std::istream& words) {
     std::multimap<std::string, std::string> names;
     std::string path;
@@ -114,6 +125,79 @@ TEST_F(Waveforms, ThePowerUpIsShownOnRequestAndNeverCounted) {
               ElementsAre("PRECHARGE", "REFRESH", "REFRESH", "LOAD_MODE", "ACTIVATE", "READ"));
   EXPECT_GT(static_cast<double>(s.size()) * 7.5, 100'000);
   EXPECT_EQ(json("run t --set dram.power_up=true --engine pin")["cycles"], "7");
+}
+
+class PowerUps : public Waveforms {
+ protected:
+  /// Checks RESET#, the clock and CKE. Returns each command from CKE up to the first ACTIVATE: the
+  /// clocks since the one before, its pins, its bank address and its address.
+  [[nodiscard]] std::vector<std::string> commands_of(const std::string& memory) const {
+    const std::vector<Sample> s =
+        samples("load 0 4", "--set dram.power_up=true --memory " + memory);
+    const auto time_of = [&](const std::string& pin, const std::string& level) {
+      return std::stod(shell("bytelane run t --vcd - --set dram.power_up=true --memory " + memory +
+                             " | awk '$5 == \"" + pin +
+                             "\" { code = $4 } /^#/ { time = substr($0, 2) } "
+                             "$0 == \"" +
+                             level + "\" code { print time; exit }'")
+                           .out) /
+             1000;
+    };
+    EXPECT_EQ(time_of("reset_n", "0") + time_of("cke", "0"), 0);
+    EXPECT_GE(time_of("reset_n", "1"), 200'000);
+    EXPECT_GE(time_of("cke", "1") - time_of("reset_n", "1"), 500'000);
+    EXPECT_GE(time_of("cke", "1") - time_of("clk", "1"), 10);
+    auto last = std::ranges::find(s, "1", [](const Sample& one) { return one.at("dram.cke"); });
+    EXPECT_GE(last - s.begin(), 5);
+    std::vector<std::string> commands;
+    for (auto one = last; one != s.end() && last->at("dram.command") != "ACTIVATE"; ++one) {
+      if (one->at("dram.cs_n") == "1") continue;
+      commands.push_back(std::to_string(one - last) + ' ' + command_pins(*one) + ' ' +
+                         (one->contains("dram.bg") ? one->at("dram.bg") : "") + one->at("dram.ba") +
+                         ' ' + one->at("dram.a"));
+      last = one;
+    }
+    return commands;
+  }
+};
+
+TEST_F(PowerUps, OfDdr3IsThatOfJedec) {
+  EXPECT_THAT(
+      commands_of("ddr3-1600"),
+      ElementsAre("216 0000 2 18",             // tXPR is 270 ns. MR2: CWL 8.
+                  "4 0000 3 0", "4 0000 1 0",  // tMRD. MR1: the DLL is on.
+                  "4 0000 0 d70",              // MR0: write recovery 12, DLL reset, CL 11.
+                  "12 0110 0 400",             // tMOD, and ZQCL.
+                  "514 0011 0 0"));  // tZQinit ends at cycle 0, and the load opens its row at 2.
+}
+
+TEST_F(PowerUps, OfDdr4IsThatOfJedec) {
+  EXPECT_THAT(commands_of("ddr4-2400"),
+              ElementsAre("433 0000 03 0",  // tXPR is 360 ns, and a clock 833 ps.
+                          "8 0000 12 800",  // MR6: tCCD_L 6.
+                          "8 0000 11 400",  // MR5: the data mask is on.
+                          "8 0000 10 0",
+                          "8 0000 02 18",    // MR2: CWL 12.
+                          "8 0000 01 1",     // MR1: the DLL is on.
+                          "8 0000 00 964",   // MR0: write recovery 18, DLL reset, CL 17.
+                          "24 0110 00 400",  // tMOD, and ZQCL.
+                          "1026 0000 00 0"));
+}
+
+TEST_F(Waveforms, HoldNothingOutsideIeee1364) {
+  const std::regex line_form(
+      R"(\$(version bytelane|timescale 1 ps|scope module \w+|upscope|enddefinitions) \$end|)"
+      R"(\$var wire \d+ [!-~]+ [A-Za-z_]\w*( \[\d+:0\])? \$end|\$dumpvars|\$end|)"
+      R"(#\d+|[01xz][!-~]+|b[01xz]+ [!-~]+)");
+  write("t", "store 1 4 7\nload 2 4");
+  ASSERT_EQ(shell("bytelane compare t --machine all --vcd w.vcd && bytelane compare t --memory all "
+                  "--policy trap,per-lane --vcd w.vcd")
+                .status,
+            0);
+  const std::vector<std::string> lines =
+      lines_of(shell("grep -hv '^#[0-9]*$' w.*.vcd | sort -u").out);
+  EXPECT_GT(lines.size(), 100U);
+  for (const std::string& line : lines) EXPECT_TRUE(std::regex_match(line, line_form)) << line;
 }
 
 TEST_F(Waveforms, TimeStampsAreHalfAClockApart) {

@@ -4,6 +4,28 @@
 
 namespace bytelane {
 
+namespace {
+
+/// A rule for a command to a whole rank must have that scope, and cannot count from a burst.
+constexpr bool suits_rank_commands(const Rule& rule) {
+  return (rule.scope == Scope::rank && !Command{{}, rule.from}.moves_data()) ||
+         std::ranges::none_of(all_of<CommandType>(), [&](CommandType to) {
+           return is_for_rank(to) && rule.to.contains(to);
+         });
+}
+
+constexpr bool is_supported(const Standard* standard) {
+  return std::ranges::all_of(standard->rules, suits_rank_commands) &&
+         standard->burst.longest <= kLongestBurst &&
+         std::ranges::max(standard->command_clocks.items) == 1;
+}
+
+static_assert(std::ranges::all_of(kStandards, is_supported),
+              "The controller refreshes whole ranks, moves at most kLongestBurst words in a burst, "
+              "and holds a command on the pins for one clock.");
+
+}  // namespace
+
 ChannelState::ChannelState(const DramConfig& dram)
     : bank_count_(dram.ranks * dram.banks),
       group_count_(dram.ranks * dram.bank_groups),
@@ -25,13 +47,14 @@ void ChannelState::retime(const Timing& timing) {
   for (auto& from : delays_.items) {
     for (auto& scope : from.items) scope.items.fill(kNoRule);
   }
-  for (const Rule& rule : kRules[timing.standard]) {
+  for (const Rule& rule : timing.standard->rules) {
     if (rule.from_fourth_last) four_activate_window_ = {rule.delay(timing)};
     for (const CommandType to : kCommands) {
       if (!rule.to.contains(to) || rule.from_fourth_last) continue;
       for (const Scope scope :
            {rule.scope, rule.scope == Scope::rank ? Scope::group : rule.scope}) {
-        delays_[rule.from][scope][to] = later(delays_[rule.from][scope][to], {rule.delay(timing)});
+        delays_[rule.from][scope][to] =
+            later(delays_[rule.from][scope][to], timing.standard->delay(rule, to, timing));
       }
     }
   }
@@ -40,7 +63,7 @@ void ChannelState::retime(const Timing& timing) {
 BusCycle ChannelState::earliest_in_rank(CommandType type, unsigned rank) const {
   using enum CommandType;
   BusCycle cycle = kLongAgo;
-  for (const CommandType from : {activate, precharge, refresh, load_mode})
+  for (const CommandType from : {activate, precharge, refresh, load_mode, calibrate})
     cycle = later(cycle, ranks_[rank].last[from] + delays_[from][Scope::rank][type]);
   return cycle;
 }
@@ -59,7 +82,7 @@ const Rule* ChannelState::find_broken_rule(const Command& command) const {
   for (; banks != 0; banks &= banks - 1) {
     const Bank bank{static_cast<unsigned>(std::countr_zero(banks))};
     if (command.cycle >= earliest(command.type, bank)) continue;
-    for (const Rule& rule : kRules[timing_.standard]) {
+    for (const Rule& rule : timing_.standard->rules) {
       if (breaks(rule, command.type, bank, command.cycle)) return &rule;
     }
   }
@@ -68,7 +91,7 @@ const Rule* ChannelState::find_broken_rule(const Command& command) const {
 
 bool ChannelState::breaks(const Rule& rule, CommandType type, Bank bank, BusCycle cycle) const {
   if (!rule.to.contains(type)) return false;
-  const BusCycle since = cycle - BusCycle{rule.delay(timing_)};
+  const BusCycle since = cycle - timing_.standard->delay(rule, type, timing_);
   const RankState& rank = ranks_[rank_of(bank)];
   if (rule.from_fourth_last) return rank.activates[rank.fourth_last] > since;
   for (unsigned other = 0; other < bank_count_; ++other) {
@@ -91,6 +114,8 @@ void ChannelState::record_rare(const Command& command) {
   if (command.type == CommandType::refresh) start_delays<CommandType::refresh>(bank, command.cycle);
   if (command.type == CommandType::load_mode)
     start_delays<CommandType::load_mode>(bank, command.cycle);
+  if (command.type == CommandType::calibrate)
+    start_delays<CommandType::calibrate>(bank, command.cycle);
 }
 
 BusCycle ChannelState::active_time(unsigned rank, BusCycle end) const {

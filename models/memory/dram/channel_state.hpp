@@ -2,8 +2,7 @@
 
 #include <limits>
 
-#include "bytelane/memory/dram/dram_config.hpp"
-#include "bytelane/memory/dram/rules.hpp"
+#include "bytelane/memory/dram/standards/all.hpp"
 
 namespace bytelane {
 
@@ -13,6 +12,18 @@ inline constexpr Row kNoRow{~0U};
 /// Bit k stands for bank k of a channel.
 using BankSet = std::uint64_t;
 constexpr BankSet set_of(Bank bank) { return BankSet{1} << index_of(bank); }
+
+/// Whether a rule of any standard makes `to` wait for `from`: in its bank, or else beyond that.
+constexpr bool holds_up(CommandType from, CommandType to, bool in_bank) {
+  return std::ranges::any_of(kStandards, [&](const Standard* standard) {
+    return std::ranges::any_of(standard->rules, [&](const Rule& rule) {
+      return rule.from == from && rule.to.contains(to) && (rule.scope == Scope::bank) == in_bank;
+    });
+  });
+}
+
+/// Whether the command goes to a whole rank.
+constexpr bool is_for_rank(CommandType type) { return type >= CommandType::refresh; }
 
 /// Which rows are open, and from when the rules allow each command. The controller asks it when a
 /// command may go; a chip keeps one of its own, and asks which rule a command breaks.
@@ -74,7 +85,13 @@ class ChannelState {
   [[nodiscard]] BusCycle active_time(unsigned rank, BusCycle end) const;
 
  private:
-  using Times = EnumArray<CommandType, BusCycle>;
+  /// A time for each command but NOP, so that a bank's state fits two of the host's cache lines.
+  struct Times {
+    std::array<BusCycle, index_of(CommandType::nop)> items{};
+
+    BusCycle& operator[](CommandType type) { return items[index_of(type)]; }
+    const BusCycle& operator[](CommandType type) const { return items[index_of(type)]; }
+  };
 
   /// As a time it constrains nothing, and nor does a delay of kNoRule.
   static constexpr BusCycle kLongAgo{std::numeric_limits<std::int64_t>::min() / 2};

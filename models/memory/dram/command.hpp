@@ -6,9 +6,18 @@
 
 namespace bytelane {
 
-enum class CommandType : std::uint8_t { activate, read, write, precharge, refresh, load_mode, nop };
+enum class CommandType : std::uint8_t {
+  activate,
+  read,
+  write,
+  precharge,
+  refresh,
+  load_mode,
+  calibrate,
+  nop
+};
 constexpr auto names(CommandType) {
-  return name_list("ACTIVATE", "READ", "WRITE", "PRECHARGE", "REFRESH", "LOAD_MODE", "NOP");
+  return name_list("ACTIVATE", "READ", "WRITE", "PRECHARGE", "REFRESH", "LOAD_MODE", "ZQCL", "NOP");
 }
 
 /// In a channel: the rank's bits, then the bank's within its group, then the group's.
@@ -30,6 +39,7 @@ struct Command {
   CommandType type = CommandType::nop;
   /// Pin A10: a READ or WRITE closes its row afterwards; a PRECHARGE closes every bank.
   bool a10 = false;
+  /// A LOAD MODE has its register's number as its bank, and the bits as its row.
   Cell cell{};
 
   [[nodiscard]] constexpr bool moves_data() const {

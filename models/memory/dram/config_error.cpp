@@ -5,7 +5,6 @@
 #include <set>
 
 #include "bytelane/base/bytes.hpp"
-#include "bytelane/memory/dram/chip/mode_registers.hpp"
 
 namespace bytelane {
 namespace {
@@ -15,6 +14,8 @@ constexpr std::uint64_t kLargestChip = std::uint64_t{1} << 32;
 class Checker {
  public:
   Checker(const MemoryConfig& memory, unsigned lanes) : memory_(memory), lanes_(lanes) {
+    require(memory.dram.timing.standard != nullptr, {"chip.kind"}, "name the chips' standard");
+    if (first) return;
     check_geometry();
     check_timing();
   }
@@ -22,22 +23,39 @@ class Checker {
   std::optional<ConfigError> first;
 
  private:
-  void require(bool holds, std::initializer_list<std::string_view> keys, std::string_view why) {
-    if (!holds && !first) first = {keys, std::string(why)};
+  void require(bool holds, std::vector<std::string> keys, std::string_view why) {
+    if (!holds && !first) first = {std::move(keys), std::string(why)};
   }
 
-  void require_code(std::string_view key, int value, std::span<const int> codes) {
+  [[nodiscard]] const Standard& standard() const { return *memory_.dram.timing.standard; }
+
+  /// The standard's name for a timing. Empty if it has no such timing.
+  [[nodiscard]] std::string_view timing_name(int Timing::*member) const {
+    const auto found = std::ranges::find(standard().timings, member, &TimingKey::member);
+    return found != standard().timings.end() ? found->name : "";
+  }
+  [[nodiscard]] std::string key_of(int Timing::*member) const {
+    return fmt::format("dram.timing.{}", timing_name(member));
+  }
+
+  void require_order(int Timing::*longer, int Timing::*shorter) {
+    const Timing& t = memory_.dram.timing;
+    require(t.*longer >= t.*shorter, {key_of(longer), key_of(shorter)},
+            fmt::format("{} cannot be shorter than {}", timing_name(longer), timing_name(shorter)));
+  }
+
+  void require_code(int Timing::*member, std::span<const int> codes) {
+    const int value = memory_.dram.timing.*member;
     std::set<int> known(codes.begin(), codes.end());
     known.erase(0);
-    require(known.contains(value), {key},
-            fmt::format("the mode register of {} has no code for {}; use {}",
-                        name_of(memory_.dram.timing.standard), value, fmt::join(known, ", ")));
+    require(known.contains(value), {key_of(member)},
+            fmt::format("the mode register of {} has no code for {}; use {}", standard().name,
+                        value, fmt::join(known, ", ")));
   }
 
   void check_geometry() {
     const DramConfig& dram = memory_.dram;
-    const auto require_power = [&](std::string_view key, unsigned value, unsigned least,
-                                   unsigned most) {
+    const auto require_power = [&](const char* key, unsigned value, unsigned least, unsigned most) {
       require(std::has_single_bit(value) && least <= value && value <= most, {key},
               fmt::format("must be a power of two from {} to {}", least, most));
     };
@@ -47,7 +65,10 @@ class Checker {
     require_power("dram.banks", dram.banks, 2, kMostBanks);
     require_power("dram.rows", dram.rows, 2, 1U << 18);
     require_power("dram.columns", dram.columns, kLongestBurst, 1U << 12);
-    require_power("dram.burst", dram.timing.burst, 1, kLongestBurst);
+    const BurstFormat& burst = standard().burst;
+    require(burst.shortest != burst.longest || dram.timing.burst == burst.longest, {"dram.burst"},
+            fmt::format("a burst of {} has {} words", standard().name, burst.longest));
+    require_power("dram.burst", dram.timing.burst, burst.shortest, burst.longest);
     require(dram.queue.depth - 1 < kDeepestQueue, {"dram.queue_depth"},
             fmt::format("must be from 1 to {}", kDeepestQueue));
     for (const AddressField field : all_of<AddressField>()) {
@@ -62,8 +83,8 @@ class Checker {
             "banks x rows x columns must come to between 8 KiB and 4 GiB");
     require(dram.ranks * dram.banks <= kMostBanks, {"dram.ranks", "dram.banks"},
             fmt::format("all ranks together can have {} banks", kMostBanks));
-    require(dram.bank_groups == 1 || dram.timing.standard == Standard::ddr4, {"dram.bank_groups"},
-            "only DDR4 has bank groups");
+    require(dram.bank_groups == 1 || standard().has_bank_groups, {"dram.bank_groups"},
+            fmt::format("{} has no bank groups", standard().name));
     require(dram.bank_groups <= dram.banks, {"dram.bank_groups", "dram.banks"},
             "dram.banks counts those of all groups, so there cannot be more groups");
     require(dram.queue.high_mark() <= dram.queue.depth, {"dram.drain_from", "dram.queue_depth"},
@@ -72,38 +93,32 @@ class Checker {
             "drain_to must be less than drain_from");
   }
 
-  void check_ddr() {
+  void check_own_timings() {
     const Timing& t = memory_.dram.timing;
-    require(t.burst == kLongestBurst, {"dram.burst"}, "a DDR burst has 8 words");
-    require_code("dram.timing.CWL", t.CWL, write_latencies(t.standard));
+    for (const TimingKey& key : standard().timings)
+      require(t.*key.member >= 1, {key_of(key.member)}, "it takes a clock at least");
+    const ModeRegisters& registers = standard().mode_registers;
+    require_code(&Timing::CL, registers.read_latencies);
+    if (registers.write_latencies.empty()) {
+      require(t.CWL == 0, {"dram.timing.CWL"}, fmt::format("{} has no CWL", standard().name));
+    } else {
+      require_code(&Timing::CWL, registers.write_latencies);
+    }
     require(t.CWL <= t.CL + 1, {"dram.timing.CWL", "dram.timing.CL"},
             "CWL cannot be that much longer than CL");
-    require(t.tCCD >= t.burst_clocks(), {"dram.timing.tCCD", "dram.timing.tCCD_S"},
-            "a burst takes 4 clocks, so no less can lie between two");
-    require(t.tFAW >= t.tRRD, {"dram.timing.tFAW", "dram.timing.tRRD", "dram.timing.tRRD_S"},
-            "tFAW cannot be shorter than tRRD");
-    if (t.standard != Standard::ddr4) return;
-    require(t.tCCD_L >= t.tCCD, {"dram.timing.tCCD_L", "dram.timing.tCCD_S"},
-            "tCCD_L cannot be shorter than tCCD_S");
-    require(t.tRRD_L >= t.tRRD, {"dram.timing.tRRD_L", "dram.timing.tRRD_S"},
-            "tRRD_L cannot be shorter than tRRD_S");
-    require(t.tWTR_L >= t.tWTR, {"dram.timing.tWTR_L", "dram.timing.tWTR_S"},
-            "tWTR_L cannot be shorter than tWTR_S");
+    require(
+        timing_name(&Timing::tCCD).empty() || t.tCCD >= t.burst_clocks(), {key_of(&Timing::tCCD)},
+        fmt::format("a burst takes {} clocks, so no less can lie between two", t.burst_clocks()));
+    for (const TimingOrder& order : standard().orders) require_order(order.longer, order.shorter);
   }
 
   void check_timing() {
     const Timing& t = memory_.dram.timing;
     const Power& p = memory_.dram.power;
 
-    require(std::min({t.tRCD, t.tRP, t.tRRD, t.tWR, t.tMRD, t.tRTRS}) >= 1 &&
-                (t.is_ddr() ? std::min(t.tWTR, t.tRTP) >= 1 : t.CWL == 0),
-            {"dram.timing"}, "each delay takes a clock at least, and only DDR has a CWL");
-    require_code("dram.timing.CL", t.CL, cas_latencies(t.standard));
-    if (t.is_ddr()) check_ddr();
-    require(t.tRAS >= t.tRCD, {"dram.timing.tRAS", "dram.timing.tRCD"},
-            "tRAS cannot be shorter than tRCD");
-    require(t.tRC >= t.tRAS, {"dram.timing.tRC", "dram.timing.tRAS"},
-            "tRC cannot be shorter than tRAS");
+    check_own_timings();
+    require_order(&Timing::tRAS, &Timing::tRCD);
+    require_order(&Timing::tRC, &Timing::tRAS);
     const int one_round = t.tRFC + t.tRRD + t.tRC + t.tRCD + t.CL + t.burst + t.tWR + t.tRP;
     const int longest =
         std::max({t.tFAW, t.tRRD_L, t.tWTR, t.tWTR_L, t.tRTP, t.tCCD, t.tCCD_L, t.tRTRS});

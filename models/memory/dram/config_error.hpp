@@ -6,9 +6,9 @@
 
 namespace bytelane {
 
-/// Why no DRAM can be like that.
+/// Why no DRAM can have a given configuration.
 struct ConfigError {
-  std::vector<std::string_view> keys;  ///< The settings that it concerns, the likeliest first.
+  std::vector<std::string> keys;  ///< The settings that it concerns, the likeliest first.
   std::string why;
 };
 

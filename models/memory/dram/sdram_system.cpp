@@ -10,11 +10,13 @@ SdramSystem::SdramSystem(const sc_core::sc_module_name& name, const MemoryConfig
       config_(config),
       clock_(wiring.clock),
       store_(wiring.store),
-      timing_(config.dram, wiring.bus_config) {
+      timing_(config.dram, wiring.bus_config),
+      power_up_("power_up", config, clock_) {
   const BusConfig& bus = wiring.bus_config;
   for (unsigned channel = 0; channel < bus.channels(); ++channel) {
     controllers_.emplace_back(numbered("controller", channel).c_str(), config.dram,
                               timing_.channels[channel], clock_, BusReceiver(wiring.bus, channel));
+    power_up_.channels.push_back(&controllers_.back().pins);
   }
   for (unsigned lane = 0; lane < bus.lanes; ++lane) {
     SdramController& controller = controllers_[lane / bus.lanes_per_channel()];
@@ -25,7 +27,7 @@ SdramSystem::SdramSystem(const sc_core::sc_module_name& name, const MemoryConfig
 }
 
 void SdramSystem::resume_pins(BusCycle now) {
-  if (now < BusCycle{}) return;  // The chips are about to see their power-up.
+  if (now < BusCycle{}) return power_up_.power_on();
   advance_to(now);
   for (std::size_t channel = 0; channel < controllers_.size(); ++channel) {
     for (SdramChip* chip : controllers_[channel].chips) {

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "bytelane/memory/dram/controller/power_up.hpp"
 #include "bytelane/memory/dram/controller/sdram_controller.hpp"
 #include "bytelane/memory/dram/sdram_timing.hpp"
 #include "bytelane/memory/memory_system.hpp"
@@ -35,6 +36,7 @@ class SdramSystem final : public MemorySystem {
   Clock& clock_;
   SparseStore& store_;
   SdramTiming timing_;
+  PowerUpSequencer power_up_;
   std::optional<RequestPort> port_;
   std::deque<SdramController> controllers_;
   std::deque<SdramChip> chips_;

@@ -51,7 +51,7 @@ class SdramTiming final : public MemoryTiming {
 
   [[nodiscard]] HeldBurst held_burst() const override {
     const ControllerCore& channel = channels.front();
-    return {channel.timing().is_ddr() ? channel.block_bytes() : 0, kOnBus + kOnBus};
+    return {channel.timing().has_strobes() ? channel.block_bytes() : 0, kOnBus + kOnBus};
   }
 
   BusCycle serve_held(BusCycle start) override {
@@ -100,7 +100,7 @@ class SdramTiming final : public MemoryTiming {
   /// Whether every delay that a READ or WRITE starts is over before the CPU's next can come.
   [[nodiscard]] bool delays_end_in_time() const {
     const Timing& timing = channels.front().timing();
-    return std::ranges::all_of(kRules[timing.standard], [&](const Rule& rule) {
+    return std::ranges::all_of(timing.standard->rules, [&](const Rule& rule) {
       const Command from{{}, rule.from};
       return !from.moves_data() ||
              (rule.scope == Scope::other_ranks && channels.front().ranks() == 1) ||

@@ -2,22 +2,20 @@
 
 #include <cstdint>
 
-#include "bytelane/base/address.hpp"
+#include "bytelane/memory/dram/standard.hpp"
 
 namespace bytelane {
-
-enum class Standard : std::uint8_t { sdr, ddr3, ddr4 };
-constexpr auto names(Standard) { return name_list("sdr", "ddr3", "ddr4"); }
 
 inline constexpr int kLongestBurst = 8;
 
 /// A DRAM's timing in clocks, by the datasheet's names. Of a pair such as tRRD_S and tRRD_L, the
 /// short one has no suffix here.
 struct Timing {
-  Standard standard = Standard::sdr;
-  int CL = 0;     ///< From READ to its first data.
-  int CWL = 0;    ///< From WRITE to its first data.
-  int burst = 1;  ///< Words moved by one READ or WRITE.
+  const Standard* standard = nullptr;
+  int CL = 0;                ///< From READ to its first data.
+  int CWL = 0;               ///< From WRITE to its first data.
+  int burst = 1;             ///< Words moved by one READ or WRITE.
+  bool interleaved = false;  ///< The order of a burst's words, if not sequential.
   int tRCD = 0;
   int tRP = 0;
   int tRAS = 0;
@@ -33,32 +31,32 @@ struct Timing {
   int tCCD_L = 0;
   int tRFC = 0;
   int tMRD = 0;
+  int tMOD = 0;
+  int tZQinit = 0;
   int tREFI = 0;
   int tRTRS = 2;  ///< Not the chips' but the board's: idle clocks on DQ between two ranks.
 
-  [[nodiscard]] bool is_ddr() const { return standard != Standard::sdr; }
-  [[nodiscard]] int words_per_clock() const { return is_ddr() ? 2 : 1; }
+  [[nodiscard]] bool has_strobes() const { return standard->burst.has_strobes; }
+  [[nodiscard]] int words_per_clock() const { return standard->burst.words_per_clock; }
   [[nodiscard]] int burst_clocks() const { return burst / words_per_clock(); }
 
-  /// From a READ or WRITE to the rising edge by which its first `words` have moved. A DDR write
-  /// counts only when its whole burst is in.
+  /// From a READ or WRITE to the rising edge by which its first `words` have moved.
   [[nodiscard]] int clocks_to_move(Direction direction, int words) const {
-    if (!is_ddr()) return (direction == Direction::load ? CL : CWL) + words - 1;
-    return direction == Direction::load ? CL + (words + 1) / 2 : CWL + burst_clocks();
+    if (!has_strobes()) return (direction == Direction::load ? CL : CWL) + words - 1;
+    return direction == Direction::load ? CL + (words - 1) / words_per_clock() + 1
+                                        : CWL + burst_clocks();
   }
 
   /// Counts the edges that carry data. At this one after a READ or WRITE, its first word is
-  /// sampled. DDR chips start read data at the edge of CL, and want write data ready for that of
-  /// CWL.
+  /// sampled.
   [[nodiscard]] int first_data_edge(Direction direction) const {
-    return direction == Direction::load ? CL * words_per_clock() + (is_ddr() ? 1 : 0)
+    return direction == Direction::load ? CL * words_per_clock() + (has_strobes() ? 1 : 0)
                                         : CWL * words_per_clock();
   }
 
   /// The place in its aligned block of the word that a burst from `first` moves at `step`.
   [[nodiscard]] unsigned word_in_burst(Direction direction, unsigned first, unsigned step) const {
-    if (!is_ddr()) return offset_in(first + step, burst);
-    return direction == Direction::store ? step : ((first ^ step) & 4) | ((first + step) & 3);
+    return standard->burst.word_at(*this, direction, first, step);
   }
 
   friend bool operator==(const Timing&, const Timing&) = default;

@@ -2,45 +2,47 @@
 
 namespace bytelane {
 
-CommandPins::CommandPins(const DramConfig& dram)
-    : code_(dram),
-      bg_("bg", code_.group_pins()),
-      ba_("ba", code_.bank_pins()),
-      a_("a", code_.address_pins()) {
+CommandPins::CommandPins(const DramConfig& dram) : dram_(dram) {
+  const Standard& standard = *dram.timing.standard;
+  if (standard.power_up(dram.timing).front().stage == PowerUpStep::Stage::in_reset)
+    reset_n_.emplace("reset_n", true);
   for (unsigned rank = 0; rank < dram.ranks; ++rank) {
     cs_n_.push_back(
         std::make_unique<Wire>("cs" + (rank == 0 ? "" : std::to_string(rank)) + "_n", true));
   }
+  for (const PinGroup& group : standard.pins.groups(dram)) {
+    idle_.at(groups_.size()) = group.idle;
+    groups_.push_back(std::make_unique<Signal<std::uint32_t>>(
+        std::string(group.name), Probeable::Shape{group.width}, group.idle));
+  }
 }
 
 void CommandPins::drive(const Command& command, unsigned ranks) {
-  const CommandLevels levels = code_.encode(command);
+  const bool is_nop = command.type == CommandType::nop;
+  const PinLevels levels = is_nop ? idle_ : dram_.timing.standard->pins.encode(command, dram_);
   for (unsigned rank = 0; rank < cs_n_.size(); ++rank)
-    cs_n_[rank]->write(levels.cs_n || (ranks >> rank & 1) == 0);
-  ras_n_.write(levels.ras_n);
-  cas_n_.write(levels.cas_n);
-  we_n_.write(levels.we_n);
-  ba_.write(levels.ba);
-  a_.write(levels.a);
+    cs_n_[rank]->write(is_nop || (ranks >> rank & 1) == 0);
+  for (std::size_t i = 0; const auto& group : groups_) group->write(levels[i++]);
   command_.set(command.type);
-  if (!code_.has_act_pin()) return;
-  act_n_.write(levels.act_n);
-  bg_.write(levels.bg);
+}
+
+void CommandPins::drive(PowerUpStep::Stage stage) {
+  if (reset_n_) reset_n_->write(stage >= PowerUpStep::Stage::reset_released);
+  cke_.write(stage >= PowerUpStep::Stage::cke_high);
 }
 
 CommandLevels CommandPins::sample() const {
-  const auto number = [](const Wires& wires) { return static_cast<std::uint32_t>(wires.read()); };
-  return {cke_.read(), false,      ras_n_.read(), cas_n_.read(), we_n_.read(),
-          number(ba_), number(a_), act_n_.read(), number(bg_)};
+  CommandLevels levels{cke_.read(), false};
+  for (std::size_t i = 0; const auto& group : groups_) levels.pins[i++] = group->read();
+  return levels;
 }
 
 void CommandPins::list_signals(SignalCatalog& catalog) {
-  catalog.add_all(command_, cke_);
+  catalog.add(command_);
+  if (reset_n_) catalog.add(*reset_n_);
+  catalog.add(cke_);
   for (const auto& select : cs_n_) catalog.add(*select);
-  if (code_.has_act_pin()) catalog.add(act_n_);
-  catalog.add_all(ras_n_, cas_n_, we_n_);
-  if (code_.has_act_pin()) catalog.add(bg_);
-  catalog.add_all(ba_, a_);
+  for (const auto& group : groups_) catalog.add(*group);
 }
 
 }  // namespace bytelane

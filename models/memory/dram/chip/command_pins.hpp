@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "bytelane/base/wire.hpp"
-#include "bytelane/memory/dram/chip/sdram_commands.hpp"
+#include "bytelane/memory/dram/chip/sdram_core.hpp"
 
 namespace bytelane {
 
@@ -16,6 +16,8 @@ class CommandPins {
 
   /// Bit k of `ranks` selects rank k.
   void drive(const Command& command, unsigned ranks);
+  /// Sets RESET# and CKE, which are high once the power-up is over.
+  void drive(PowerUpStep::Stage stage);
   /// Bit k is set while the CS# of rank k is low.
   [[nodiscard]] unsigned selected() const {
     unsigned ranks = 0;
@@ -27,18 +29,14 @@ class CommandPins {
   void list_signals(SignalCatalog& catalog);
 
  private:
-  CommandCode code_;
+  DramConfig dram_;
   /// Not a pin: the name of what the pins say, for people who read waveforms.
   NamedWires<CommandType> command_{"command", CommandType::nop};
+  std::optional<Wire> reset_n_;
   Wire cke_{"cke", true};
   std::vector<std::unique_ptr<Wire>> cs_n_;
-  Wire act_n_{"act_n", true};
-  Wire ras_n_{"ras_n", true};
-  Wire cas_n_{"cas_n", true};
-  Wire we_n_{"we_n", true};
-  Wires bg_;
-  Wires ba_;
-  Wires a_;
+  std::vector<std::unique_ptr<Signal<std::uint32_t>>> groups_;  ///< Those of the standard.
+  PinLevels idle_{};
 };
 
 }  // namespace bytelane

@@ -5,7 +5,8 @@
 
 namespace bytelane {
 
-/// Counts the clock edges that carry data: rising ones on SDR, and both kinds on DDR.
+/// Counts the clock edges that carry data: the rising ones, and at double data rate the falling
+/// too.
 using DataEdge = std::int64_t;
 
 /// What is planned for each coming edge. It reaches past the longest latency and burst.

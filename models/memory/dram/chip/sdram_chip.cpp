@@ -12,7 +12,7 @@ SdramChip::SdramChip(const sc_core::sc_module_name& name, const DramConfig& dram
   SC_METHOD(on_rising_edge);
   sensitive << clock.clk.posedge_event();
   dont_initialize();
-  if (!dram.timing.is_ddr()) return;
+  if (dram.timing.words_per_clock() == 1) return;
   SC_METHOD(on_falling_edge);
   sensitive << clock.clk.negedge_event();
   dont_initialize();

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "bytelane/memory/dram/chip/mode_registers.hpp"
-
 namespace bytelane {
 namespace {
 
@@ -18,34 +16,31 @@ constexpr int kRefreshesThatMayBeLate = 8;
 }  // namespace
 
 SdramCore::SdramCore(const DramConfig& dram, unsigned lanes, ChipCells cells, unsigned rank)
-    : timing_(dram.timing),
-      must_refresh_(dram.refresh),
+    : dram_(dram),
+      timing_(dram.timing),
       rank_(rank),
       lanes_(lanes),
-      code_(dram),
       map_(dram, lanes),
       cells_(cells),
       state_(dram),
-      precharged_(timing_.is_ddr()),
-      refreshes_owed_(timing_.is_ddr() ? 0 : 2),
       busy_until_{std::numeric_limits<std::int64_t>::min()} {
-  for (const Command& command : mode_commands(timing_))
-    modes_owed_ |= 1U << index_of(command.cell.bank);
+  for (const PowerUpStep& step : timing_.standard->power_up(timing_)) {
+    if (step.command.type != CommandType::nop) owed_.push_back(step.command);
+  }
 }
 
 void SdramCore::seed(const ChannelState& state, const Timing& timing) {
   state_ = state;
   state_.retime(timing_ = timing);
-  precharged_ = true;
-  refreshes_owed_ = 0;
-  modes_owed_ = 0;
+  owed_.clear();
   beats_ = {};
 }
 
 [[gnu::flatten]] void SdramCore::take_command(BusCycle cycle, const CommandLevels& levels) {
-  const std::optional<Command> command = code_.decode(levels, cycle);
+  std::optional<Command> command = timing_.standard->pins.decode(levels.pins, dram_);
   if (!command || !levels.cke)
-    violate("BURST TERMINATE, ZQ CALIBRATION and CKE low are not modelled", {cycle});
+    violate("truth table: the command, or CKE low, is not modelled", {cycle});
+  command->cycle = cycle;
   if (command->type != CommandType::nop) execute(*command);
 }
 
@@ -58,35 +53,35 @@ void SdramCore::execute(Command command) {
   if (command.moves_data()) {
     command.cell.row = state_.open_row(command.cell.bank);
     plan_burst(command);
-  } else if (command.type == CommandType::precharge) {
-    precharged_ = precharged_ || command.a10;
-  } else if (command.type == CommandType::refresh) {
-    refreshes_owed_ = std::max(0, refreshes_owed_ - 1);
   } else if (command.type == CommandType::load_mode) {
-    if (!load_mode(on_pins, timing_, interleaved_))
+    if (!timing_.standard->mode_registers.load(on_pins, timing_))
       violate("mode register: a reserved value", on_pins);
-    modes_owed_ &= ~(1U << index_of(on_pins.cell.bank));
     state_.retime(timing_);
   }
   state_.record(command);
+  const auto owed = std::ranges::find_if(owed_, [&](const Command& wanted) {
+    return wanted.type == on_pins.type && wanted.a10 == on_pins.a10 &&
+           (wanted.type != CommandType::load_mode || wanted.cell.bank == on_pins.cell.bank);
+  });
+  if (owed != owed_.end()) owed_.erase(owed);
 }
 
 void SdramCore::check(const Command& command) const {
   const bool row_open = state_.open_row(command.cell.bank) != kNoRow;
   if (command.type == CommandType::activate) {
-    if (modes_owed_ != 0 || refreshes_owed_ > 0)
-      violate("power-up: the sequence is not finished", command);
+    if (!owed_.empty()) violate("power-up: the sequence is not finished", command);
     if (row_open) violate("bank state: a row is open already", command);
   } else if (command.moves_data()) {
     if (!row_open) violate("bank state: no row is open", command);
   } else if (command.type != CommandType::precharge) {
-    if (!precharged_) violate("power-up: the banks were never precharged", command);
+    if (std::ranges::count(owed_, CommandType::precharge, &Command::type) != 0)
+      violate("power-up: the banks were never precharged", command);
     if (state_.any_row_open(rank_)) violate("bank state: a row is still open", command);
   }
   if (const Rule* rule = state_.broken_rule(command)) violate(rule->name, command);
 
   const BusCycle longest_gap = BusCycle{timing_.tREFI} * (kRefreshesThatMayBeLate + 1);
-  if (must_refresh_ && command.cycle > later({}, state_.last_refresh(rank_)) + longest_gap)
+  if (dram_.refresh && command.cycle > later({}, state_.last_refresh(rank_)) + longest_gap)
     violate("tREFI", command);
 }
 
@@ -100,9 +95,7 @@ void SdramCore::plan_burst(const Command& command) {
   block.column = Column(index_of(block.column) - first);
   const PhysicalAddress start = map_.address_of(block);
   for (int step = 0; step < timing_.burst; ++step) {
-    const unsigned place = interleaved_ && (reading || !timing_.is_ddr())
-                               ? first ^ step
-                               : timing_.word_in_burst(direction, first, step);
+    const unsigned place = timing_.word_in_burst(direction, first, step);
     beats_[first_edge + step] = {reading ? Beat::drive : Beat::sample, start + place * lanes_};
   }
   busy_until_ = later(busy_until_,

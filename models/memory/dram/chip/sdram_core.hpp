@@ -7,7 +7,6 @@
 #include "bytelane/memory/dram/address_map.hpp"
 #include "bytelane/memory/dram/channel_state.hpp"
 #include "bytelane/memory/dram/chip/edge_ring.hpp"
-#include "bytelane/memory/dram/chip/sdram_commands.hpp"
 
 namespace bytelane {
 
@@ -16,11 +15,17 @@ struct ChipViolation : std::logic_error {
   using std::logic_error::logic_error;
 };
 
+/// The levels on a chip's command and address pins. The default deselects the chip.
+struct CommandLevels {
+  bool cke = true;
+  bool cs_n = true;
+  PinLevels pins{};
+};
+
 /// One x8 SDRAM of any standard. It knows only what its pins have told it.
 class SdramCore {
  public:
-  /// A chip just after power-on. Before any use it needs its mode registers loaded, and an SDR chip
-  /// a PRECHARGE and two REFRESH.
+  /// A chip just after power-on. Before any use it needs the commands of its standard's power-up.
   SdramCore(const DramConfig& dram, unsigned lanes, ChipCells cells, unsigned rank = 0);
 
   /// Makes it a chip that has been set up for `timing` and has seen the commands behind `state`.
@@ -33,7 +38,7 @@ class SdramCore {
     if (!levels.cs_n) take_command(cycle, levels);
     return move_data(cycle.count * timing_.words_per_clock(), dqm, dq);
   }
-  /// The same for the falling edge after it, on DDR.
+  /// The same for the falling edge after it, at double data rate.
   std::optional<std::uint8_t> falling_edge(BusCycle cycle, bool dqm, std::uint8_t dq) {
     return move_data(2 * cycle.count + 1, dqm, dq);
   }
@@ -55,8 +60,8 @@ class SdramCore {
   void plan_burst(const Command& command);
 
   std::optional<std::uint8_t> move_data(DataEdge edge, bool dqm, std::uint8_t dq) {
-    if (dqm && !timing_.is_ddr()) {
-      Beat::Kind& masked = beats_[edge + kDqmReadLatency - 1].kind;
+    if (const int latency = timing_.standard->burst.read_mask_latency; dqm && latency != 0) {
+      Beat::Kind& masked = beats_[edge + latency - 1].kind;
       if (masked == Beat::drive) masked = Beat::none;
     }
     Beat& beat = beats_[edge];
@@ -65,18 +70,14 @@ class SdramCore {
     return kind == Beat::drive ? std::optional(cells_.read(beat.word)) : std::nullopt;
   }
 
-  Timing timing_;
-  bool must_refresh_;
+  DramConfig dram_;
+  Timing timing_;  ///< As the mode registers have set it.
   unsigned rank_;
   unsigned lanes_;
-  CommandCode code_;
   AddressMap map_;
   ChipCells cells_;
   ChannelState state_;
-  bool precharged_;
-  int refreshes_owed_;
-  unsigned modes_owed_ = 0;  ///< Bit k: mode register k.
-  bool interleaved_ = false;
+  std::vector<Command> owed_;  ///< The commands of the power-up that have not come yet.
   BusCycle busy_until_;
   EdgeRing<Beat> beats_;
 };

@@ -44,7 +44,7 @@ void BusFront::answer(BusCycle now) {
   const Transaction& transaction = bus_.transaction();
   const unsigned answered = transaction.beats - to_answer_;
   const bool loading = transaction.direction == Direction::load;
-  // A store is done with its last wanted word on SDR, and with its whole burst on DDR.
+  // A store is done with its last wanted word, or with its whole burst if that has strobes.
   const bool is_ready = to_answer_ != 0 && (transaction.same_burst ? burst_is_in_
                                             : loading              ? answered < moved_
                                                       : to_submit_ == 0 && core_.is_empty() &&

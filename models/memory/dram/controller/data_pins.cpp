@@ -33,10 +33,9 @@ void DataPins::drive(DataEdge edge, std::span<SdramChip* const> chips, BurstOwne
     return beats_[at] && beats_[at]->burst.direction == direction ? &*beats_[at] : nullptr;
   };
   const Beat* const write = beat_at(edge + 1, Direction::store);
-  // Only SDR chips can mask a read.
-  const Beat* const masked = write != nullptr || timing_.is_ddr()
-                                 ? write
-                                 : beat_at(edge + 1 + kDqmReadLatency, Direction::load);
+  const int latency = timing_.standard->burst.read_mask_latency;
+  const Beat* const masked =
+      write != nullptr || latency == 0 ? write : beat_at(edge + 1 + latency, Direction::load);
   if (!std::exchange(driving_, masked != nullptr) && !driving_) return;
 
   const Bytes8 word =

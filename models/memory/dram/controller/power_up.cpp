@@ -1,35 +1,70 @@
 #include "bytelane/memory/dram/controller/power_up.hpp"
 
 #include <cmath>
-#include <utility>
-
-#include "bytelane/memory/dram/chip/mode_registers.hpp"
 
 namespace bytelane {
+namespace {
 
-std::vector<Command> power_up_commands(const Timing& timing) {
-  constexpr EnumArray<Standard, int> kDllLockClocks{0, 512, 768};
-  std::vector<Command> commands;
+using Change = PowerUpSequencer::Change;
+
+std::vector<Change> power_up_changes(const MemoryConfig& memory) {
+  // The kernel rounds the period to picoseconds, which must not cut a wait short.
+  const double period_ns = std::min(memory.clock_ns, std::round(1000 * memory.clock_ns) / 1000);
+  const Timing& timing = memory.dram.timing;
+  std::vector<Change> changes;
   BusCycle now;
-  const auto add = [&](Command command, int clocks) {
-    command.cycle = std::exchange(now, now + BusCycle{clocks});
-    commands.push_back(command);
-  };
-  if (!timing.is_ddr()) {
-    add({{}, CommandType::precharge, true}, timing.tRP);
-    add({{}, CommandType::refresh}, timing.tRFC);
-    add({{}, CommandType::refresh}, timing.tRFC);
+  for (const PowerUpStep& step : timing.standard->power_up(timing)) {
+    const BusCycle wait{step.clocks + std::lround(std::ceil(step.nanoseconds / period_ns))};
+    changes.push_back({now, step.stage, step.command});
+    if (step.command.type != CommandType::nop && wait > BusCycle{1})
+      changes.push_back({now + BusCycle{1}, step.stage, {}});
+    now += wait;
   }
-  for (const Command& command : mode_commands(timing)) add(command, timing.tMRD);
-  now += BusCycle{kDllLockClocks[timing.standard]};
-  for (Command& command : commands) command.cycle = command.cycle - now;
-  return commands;
+  changes.push_back({now, PowerUpStep::Stage::cke_high, {}});
+  // The chips sample each change at the next edge, and so the last at cycle 0.
+  for (Change& change : changes) change.cycle = change.cycle - now - BusCycle{1};
+  return changes;
 }
 
+}  // namespace
+
 BusCycle power_up_start(const MemoryConfig& memory) {
-  const double stable_clock_ns = memory.dram.timing.is_ddr() ? 10 : 100'000;
-  return power_up_commands(memory.dram.timing).front().cycle -
-         BusCycle{1 + std::lround(std::ceil(stable_clock_ns / memory.clock_ns))};
+  return power_up_changes(memory).front().cycle;
+}
+
+PowerUpSequencer::PowerUpSequencer(const sc_core::sc_module_name& name, const MemoryConfig& memory,
+                                   Clock& clock)
+    : sc_module(name),
+      clock_(clock),
+      period_(memory.clock_ns, sc_core::SC_NS),
+      changes_(power_up_changes(memory)) {
+  SC_HAS_PROCESS(PowerUpSequencer);
+  SC_METHOD(advance);
+  sensitive << powered_on_;
+  dont_initialize();
+}
+
+void PowerUpSequencer::power_on() {
+  clock_.stop();
+  powered_on_.notify(sc_core::SC_ZERO_TIME);
+}
+
+void PowerUpSequencer::advance() {
+  const Change& change = changes_[next_];
+  if (change.stage < PowerUpStep::Stage::clock_running) {
+    next_trigger(period_ * static_cast<double>((changes_[next_ + 1].cycle - change.cycle).count));
+  } else if (!clock_.is_running()) {
+    clock_.start();
+    return next_trigger(clock_.clk.posedge_event());
+  } else {
+    if (clock_.cycle() < changes_.back().cycle) next_trigger(clock_.clk.posedge_event());
+    if (clock_.cycle() < change.cycle) return;
+  }
+  for (CommandPins* pins : channels) {
+    pins->drive(change.stage);
+    pins->drive(change.command, CommandPins::kAllRanks);
+  }
+  ++next_;
 }
 
 }  // namespace bytelane

@@ -1,15 +1,39 @@
 #pragma once
 
-#include "bytelane/memory/dram/command.hpp"
+#include "bytelane/base/clock.hpp"
+#include "bytelane/memory/dram/chip/command_pins.hpp"
 #include "bytelane/memory/memory_config.hpp"
 
 namespace bytelane {
 
-/// An SDRAM's initialisation, in negative cycles so that the chips are ready at cycle 0. SDR needs
-/// PRECHARGE, two REFRESH and LOAD MODE; DDR its mode registers and time for its DLL to lock.
-std::vector<Command> power_up_commands(const Timing& timing);
-
-/// On SDR, 100 microseconds before those. DDR's reset is left out.
+/// The cycle of power-on. It is negative, so that the chips are ready at cycle 0.
 BusCycle power_up_start(const MemoryConfig& memory);
+
+/// Takes the chips through their standard's initialisation, before the controller's first command.
+class PowerUpSequencer : public sc_core::sc_module {
+ public:
+  PowerUpSequencer(const sc_core::sc_module_name& name, const MemoryConfig& memory, Clock& clock);
+
+  std::vector<CommandPins*> channels;
+
+  /// To be called at power_up_start(). The clock stands still until the chips need it.
+  void power_on();
+
+  /// What the pins show from the start of a cycle on.
+  struct Change {
+    BusCycle cycle;
+    PowerUpStep::Stage stage;
+    Command command;
+  };
+
+ private:
+  void advance();
+
+  Clock& clock_;
+  sc_core::sc_time period_;
+  std::vector<Change> changes_;
+  std::size_t next_ = 0;
+  sc_core::sc_event powered_on_;
+};
 
 }  // namespace bytelane

@@ -20,7 +20,8 @@ void RequestPort::use_pins(EdgeRunner* pins) {
   const std::uint32_t tag = free_.back();
   free_.pop_back();
   BusCycle edge = wait_for_room(request.direction, due);
-  jobs_[tag] = {request, edge, {}, blocks_touched(request.address, request.size, block_bytes_)};
+  jobs_[tag] = {
+      request, due, edge, {}, blocks_touched(request.address, request.size, block_bytes_)};
 
   for (std::uint32_t position = 0;; edge = wait_for_room(request.direction, due)) {
     const std::uint32_t size =
@@ -121,6 +122,7 @@ void RequestPort::burst_ended(const Burst& burst, BusCycle done) {
   job.done = later(job.done, done);
   if (--job.bursts_left != 0) return;
   core_.count_requests(burst.direction, job.request.size, job.done - job.arrival);
+  offered_latency_[burst.direction].add(static_cast<std::uint64_t>((job.done - job.due).count));
   free_.push_back(burst.tag);
   if (job.request.context != nullptr) listener_->finished(job.request, job.arrival, job.done);
 }

@@ -60,10 +60,16 @@ class RequestPort final : public BurstOwner {
   /// Runs the controller until every request is done. No more may follow.
   void close();
   [[nodiscard]] std::uint64_t block_bytes() const { return block_bytes_; }
+  /// In clocks, from when each request was due to its last data. Unlike the controller's latency,
+  /// it includes the wait for room in the queue.
+  [[nodiscard]] const Histogram& offered_latency(Direction direction) const {
+    return offered_latency_[direction];
+  }
 
  private:
   struct Job {
     Request request;
+    BusCycle due;
     BusCycle arrival;
     BusCycle done;
     std::uint64_t bursts_left = 0;
@@ -90,6 +96,7 @@ class RequestPort final : public BurstOwner {
   BusCycle next_edge_;
   std::vector<Job> jobs_;
   std::vector<std::uint32_t> free_;
+  EnumArray<Direction, Histogram> offered_latency_;
 };
 
 }  // namespace bytelane

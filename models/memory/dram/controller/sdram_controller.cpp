@@ -1,7 +1,5 @@
 #include "bytelane/memory/dram/controller/sdram_controller.hpp"
 
-#include "bytelane/memory/dram/controller/power_up.hpp"
-
 namespace bytelane {
 
 SdramController::SdramController(const sc_core::sc_module_name& name, const DramConfig& dram,
@@ -11,13 +9,12 @@ SdramController::SdramController(const sc_core::sc_module_name& name, const Dram
       core_(core),
       clock_(clock),
       front_(core, bus),
-      data_(dram.timing, core.lanes(), bus.first_lane()),
-      power_up_(power_up_commands(dram.timing)) {
+      data_(dram.timing, core.lanes(), bus.first_lane()) {
   SC_HAS_PROCESS(SdramController);
   SC_METHOD(on_rising_edge);
   sensitive << clock.clk.posedge_event();
   dont_initialize();
-  if (!dram.timing.is_ddr()) return;
+  if (dram.timing.words_per_clock() == 1) return;
   SC_METHOD(on_falling_edge);
   sensitive << clock.clk.negedge_event();
   dont_initialize();
@@ -42,8 +39,7 @@ void SdramController::suspend() {
 
 [[gnu::flatten]] void SdramController::on_rising_edge() {
   const BusCycle now = clock_.cycle();
-  if (now < BusCycle{}) return drive_power_up(now + BusCycle{1});
-  if (port_ != nullptr) return;
+  if (now < BusCycle{} || port_ != nullptr) return;  // Negative cycles are the power-up's.
   begin_edge(now);
   front_.clock(now);
   end_edge(now);
@@ -86,11 +82,6 @@ void SdramController::end_edge(BusCycle now) {
     pins.drive({}, 0);
   }
   if (data_.is_busy_at(data_edge(now))) data_.drive(data_edge(now), chips, owner());
-}
-
-[[gnu::noinline]] void SdramController::drive_power_up(BusCycle edge) {
-  const auto due = std::ranges::find(power_up_, edge, &Command::cycle);
-  pins.drive(due != power_up_.end() ? *due : Command{}, CommandPins::kAllRanks);
 }
 
 }  // namespace bytelane

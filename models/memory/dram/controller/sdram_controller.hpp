@@ -30,7 +30,6 @@ class SdramController : public sc_core::sc_module, private EdgeRunner {
   void run_free() override;
   void begin_edge(BusCycle now);
   void end_edge(BusCycle now);
-  void drive_power_up(BusCycle edge);
   [[nodiscard]] DataEdge data_edge(BusCycle rising) const {
     return rising.count * core_.timing().words_per_clock();
   }
@@ -43,8 +42,7 @@ class SdramController : public sc_core::sc_module, private EdgeRunner {
   BusFront front_;
   RequestPort* port_ = nullptr;
   DataPins data_;
-  std::vector<Command> power_up_;
-  Command on_pins_{kNever};  ///< The last.
+  Command on_pins_{kNever};  ///< The last command that was driven.
 };
 
 }  // namespace bytelane

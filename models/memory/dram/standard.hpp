@@ -1,0 +1,122 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "bytelane/memory/dram/command.hpp"
+
+namespace bytelane {
+
+struct DramConfig;
+struct Timing;
+
+/// A timing that the parts of a standard have, by its name in datasheets and memory files.
+struct TimingKey {
+  std::string_view name;
+  int Timing::*member;
+  std::string_view meaning;
+  /// The clocks that it has if a memory file leaves it out. Null if the file must give it.
+  int (*by_default)(double clock_ns) = nullptr;
+};
+
+/// No part has a `longer` timing that is below its `shorter` one.
+struct TimingOrder {
+  int Timing::*longer;
+  int Timing::*shorter;
+};
+
+enum class Scope : std::uint8_t { bank, group, rank, other_ranks };
+constexpr auto names(Scope) { return name_list("bank", "group", "rank", "other ranks"); }
+
+/// After `from`, `to` must wait this long anywhere in the scope.
+struct Rule {
+  std::string_view name;
+  Scope scope;
+  CommandType from;
+  EnumSet<CommandType> to;
+  int (*delay)(const Timing&);
+  bool from_fourth_last = false;  ///< Only for ACTIVATE in a rank.
+};
+
+/// How a READ or WRITE moves its words over the data lines.
+struct BurstFormat {
+  int shortest = 1;  ///< In words, as is `longest`.
+  int longest = 1;
+  int words_per_clock = 1;
+  /// Whether the data travel with strobes of their own. A read's first word then starts at the edge
+  /// of CL, where it would otherwise be sampled, and a write counts only once its whole burst is
+  /// in.
+  bool has_strobes = false;
+  int read_mask_latency = 0;  ///< Clocks that DQM takes to mask a read; 0 if it cannot.
+  /// The place in its aligned block of the word that a burst from `first` moves at `step`.
+  unsigned (*word_at)(const Timing&, Direction, unsigned first, unsigned step) = nullptr;
+};
+
+struct ModeRegisters {
+  /// The latencies that they can hold, in the order of their codes. 0 stands for a reserved code.
+  std::span<const int> read_latencies;
+  std::span<const int> write_latencies;  ///< Empty if write data come with their command.
+  /// Applies a LOAD MODE to a chip's timing. False for a value that is reserved or not modelled.
+  bool (*load)(const Command&, Timing&) = nullptr;
+};
+
+/// One line of a datasheet's initialisation sequence.
+struct PowerUpStep {
+  /// Each stage keeps what the ones before it did.
+  enum class Stage : std::uint8_t { in_reset, reset_released, clock_running, cke_high };
+
+  Stage stage = Stage::cke_high;
+  Command command{};
+  // The next step comes after the sum of these two.
+  int clocks = 0;
+  double nanoseconds = 0;
+};
+
+/// Command or address pins that share a name.
+struct PinGroup {
+  std::string_view name;
+  unsigned width = 1;
+  std::uint32_t idle = 0;  ///< The level while no chip is selected.
+};
+
+/// A level for each of a standard's pin groups, in their order.
+using PinLevels = std::array<std::uint32_t, 7>;
+
+/// The datasheet's truth table, in both directions. It leaves out RESET#, CKE and CS#, so the pins
+/// name no rank. A READ or WRITE names no row.
+struct PinEncoding {
+  std::vector<PinGroup> (*groups)(const DramConfig&) = nullptr;
+  PinLevels (*encode)(const Command&, const DramConfig&) = nullptr;
+  /// Gives nothing for a command that is not modelled.
+  std::optional<Command> (*decode)(const PinLevels&, const DramConfig&) = nullptr;
+};
+
+/// All that the controller, the chips and memory files need to know of one DRAM standard. Each has
+/// a file in standards/, and standards/all.hpp lists them.
+struct Standard {
+  std::string_view name;  ///< The value of chip.kind.
+  bool has_bank_groups = false;
+  BurstFormat burst;
+  /// The clocks that each command takes on the command pins.
+  EnumArray<CommandType, int> command_clocks{{1, 1, 1, 1, 1, 1, 1, 1}};
+
+  std::span<const TimingKey> timings;
+  std::span<const TimingOrder> orders{};
+  /// The part of a clock by which a delay may exceed whole clocks and still round down.
+  double rounding_allowance = 0;
+  std::span<const Rule> rules;
+
+  ModeRegisters mode_registers;
+  /// From power-on until the chips are ready for an ACTIVATE.
+  std::vector<PowerUpStep> (*power_up)(const Timing&) = nullptr;
+  PinEncoding pins;
+
+  /// A datasheet counts a delay between the last clocks of two commands. This is the delay between
+  /// their first clocks, by which commands are dated here.
+  [[nodiscard]] BusCycle delay(const Rule& rule, CommandType to, const Timing& timing) const {
+    return {rule.delay(timing) + command_clocks[rule.from] - command_clocks[to]};
+  }
+};
+
+}  // namespace bytelane
