@@ -17,6 +17,8 @@ namespace {
 constexpr std::string_view kHowToBuild =
     "build it with 'powerpc-linux-gnu-gcc -O2 -g -static', or with 'riscv64-unknown-elf-gcc -O2 -g "
     "-march=rv32imac -mabi=ilp32 --specs=picolibc.specs --oslib=semihost --crt0=semihost'";
+constexpr auto kLandmarks =
+    name_list("tohost", "__stack", "_trap", "_ctrap", "sys_semihost_get_cmdline");
 constexpr std::uint64_t kMostSegmentBytes = std::uint64_t{1} << 30;
 
 class Reader {
@@ -118,8 +120,7 @@ class Reader {
     GElf_Sym symbol;
     for (int i = 0; gelf_getsym(symbols, i, &symbol) != nullptr; ++i) {
       const char* const name = elf_strptr(elf_.get(), names, symbol.st_name);
-      if (name != nullptr && std::ranges::count(name_list("tohost", "__stack", "_trap", "_ctrap"),
-                                                std::string_view(name)) != 0) {
+      if (name != nullptr && std::ranges::count(kLandmarks, std::string_view(name)) != 0) {
         program_.landmarks[name] = static_cast<std::uint32_t>(symbol.st_value);
       }
     }

@@ -2,227 +2,203 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cerrno>
+#include <utility>
 
+#include "sim/support/strings.hpp"
 #include "sim/workload/program/loader.hpp"
 
 namespace bytelane {
 namespace {
 
-enum class Call : std::uint8_t {
-  exit,
-  read,
-  write,
-  writev,
-  brk,
-  mmap,
-  munmap,
-  mprotect,
-  time,
-  gettimeofday,
-  clock_gettime,
-  clock_gettime64,
-  clock_nanosleep,
-  clock_nanosleep64,
-  getrandom,
-  kill,
-  tgkill,
-  own_id,
-  succeed,
-  no_file,
-  no_seek,
-  no_terminal,
-};
+constexpr std::int32_t kProcessId = 100;
+constexpr std::int32_t kUserId = 1000;
+constexpr std::int32_t kLastErrno = 4095;
 
-struct Numbered {
-  Call call;
-  std::uint32_t on_ppc;
-  std::uint32_t on_rv32;
-};
-
-constexpr std::uint32_t kNone = ~0U;
-// clang-format off
-constexpr std::array kCalls = std::to_array<Numbered>({
-  {Call::exit, 1, 93},            {Call::exit, 234, 94},
-  {Call::read, 3, 63},            {Call::write, 4, 64},            {Call::writev, 146, 66},
-  {Call::brk, 45, 214},           {Call::mmap, 192, 222},          {Call::mmap, 90, kNone},
-  {Call::munmap, 91, 215},        {Call::mprotect, 125, 226},
-  {Call::time, 13, kNone},        {Call::gettimeofday, 78, 169},
-  {Call::clock_gettime, 246, 113}, {Call::clock_gettime64, 403, 403},
-  {Call::clock_nanosleep, 248, 115}, {Call::clock_nanosleep64, 407, 407},
-  {Call::getrandom, 359, 278},    {Call::kill, 37, 129},           {Call::tgkill, 250, 131},
-  {Call::own_id, 20, 172},        // getpid
-  {Call::own_id, 207, 178},       // gettid
-  {Call::own_id, 232, 96},        // set_tid_address
-  {Call::succeed, 6, 57},         // close
-  {Call::succeed, 173, 134},      // rt_sigaction
-  {Call::succeed, 174, 135},      // rt_sigprocmask
-  {Call::succeed, 221, 422},      // futex
-  {Call::succeed, kNone, 259},    // riscv_flush_icache
-  {Call::no_file, 5, 1024},       // open
-  {Call::no_file, 286, 56},       // openat
-  {Call::no_seek, 19, kNone},     // lseek
-  {Call::no_seek, 140, 62},       // llseek
-  {Call::no_terminal, 54, 29},    // ioctl
-});
-// clang-format on
-
-constexpr std::uint32_t kProcessId = 100;
-constexpr std::uint32_t kMapFixed = 0x10;
-constexpr std::uint32_t kMapAnonymous = 0x20;
-constexpr std::uint32_t kMostPieces = 1024;
-
-Address page_end(Address address) { return round_up(address, kPageBytes); }
-Rights rights_of(std::uint32_t protection) {
-  return (protection & 2) != 0 ? Rights::read_write : protection != 0 ? Rights::read : Rights::none;
-}
-std::int32_t count_or_fault(std::optional<std::uint32_t> count) {
-  return count ? static_cast<std::int32_t>(*count) : -EFAULT;
+/// These errors answer a question, such as whether a stream is a terminal. ENOENT has the note on
+/// host files.
+bool is_answer(int error) {
+  return error == ENOTTY || error == ESPIPE || error == EAGAIN || error == ENOENT;
 }
 
 }  // namespace
 
-LinuxCalls::LinuxCalls(const Process& process)
-    : process_(process),
-      memory_(process.hart.memory),
-      heap_start_(heap_start(*process.program.executable)) {}
+LinuxCalls::LinuxCalls(Process& process)
+    : process_(process), abi_(linux_abi(process.program.executable->isa)) {}
 
 std::optional<std::int32_t> LinuxCalls::call(std::uint32_t number, const Arguments& arguments) {
-  const auto* found = std::ranges::find(
-      kCalls, number,
-      process_.program.executable->isa == Isa::ppc ? &Numbered::on_ppc : &Numbered::on_rv32);
-  if (found == kCalls.end() || number == kNone) return std::nullopt;
-  const auto [first, second, third] = std::array{arguments[0], arguments[1], arguments[2]};
-  switch (found->call) {
-    case Call::exit:
-      process_.hart.end(Ending::Kind::exit, static_cast<int>(first & 0xFF));
-      return 0;
-    case Call::read:
-      return first == 0 ? count_or_fault(process_.read(second, third)) : -EBADF;
-    case Call::write:
-      return write(first, second, third);
-    case Call::writev:
-      return write_pieces(arguments);
-    case Call::brk:
-      return move_break(first);
-    case Call::mmap:
-      return map(arguments);
-    case Call::munmap:
-    case Call::mprotect:
-      if (offset_in(first, kPageBytes) != 0 || Address{first} + second > AddressSpace::kBytes)
-        return -EINVAL;
-      found->call == Call::munmap ? memory_.release(first, second)
-                                  : memory_.protect(first, second, rights_of(third));
-      return 0;
-    case Call::time:
-      memory_.write_value(first, process_.nanoseconds() / kSecond);
-      return static_cast<std::int32_t>(process_.nanoseconds() / kSecond);
-    case Call::gettimeofday:
-      return tell_time(first, 4, 1000);
-    case Call::clock_gettime:
-      return tell_time(second, 4, 1);
-    case Call::clock_gettime64:
-      return tell_time(second, 8, 1);
-    case Call::clock_nanosleep:
-      return sleep(second, third, 4);
-    case Call::clock_nanosleep64:
-      return sleep(second, third, 8);
-    case Call::getrandom:
-      return fill_randomly(first, second);
-    case Call::kill:
-    case Call::tgkill:
-      if (const std::uint32_t signal = found->call == Call::kill ? second : third; signal != 0) {
-        process_.hart.crash(fmt::format("it sent itself signal {}{}", signal,
-                                        signal == 6 ? ", as abort() does" : ""));
-      }
-      return 0;
-    case Call::own_id:
-      return kProcessId;
-    case Call::succeed:
-      return 0;
-    case Call::no_file:
-      return -ENOENT;
-    case Call::no_seek:
-      return -ESPIPE;
-    case Call::no_terminal:
-      break;
+  const auto named = abi_.call_names.find(number);
+  if (named == abi_.call_names.end()) {
+    process_.note_refused_call(fmt::format("number {}", number));
+    return std::nullopt;
   }
-  return -ENOTTY;
-}
-
-std::int32_t LinuxCalls::write(std::uint32_t stream, Address buffer, std::uint32_t size) {
-  return stream == 1 || stream == 2
-             ? count_or_fault(process_.write(static_cast<int>(stream), buffer, size))
-             : -EBADF;
-}
-
-std::int32_t LinuxCalls::write_pieces(const Arguments& arguments) {
-  if (arguments[2] > kMostPieces) return -EINVAL;
-  std::uint32_t total = 0;
-  for (Address piece = arguments[1]; piece < arguments[1] + Address{8} * arguments[2]; piece += 8) {
-    const auto buffer = memory_.read_value(piece);
-    const auto size = memory_.read_value(piece + 4);
-    const std::int32_t written =
-        buffer && size ? write(arguments[0], *buffer, static_cast<std::uint32_t>(*size)) : -EFAULT;
-    if (written < 0) return written;
-    total += written;
+  const std::string_view name = named->second;
+  const Handler handler = handler_of(name);
+  const std::int32_t result = handler != nullptr ? handler(*this, arguments) : -ENOSYS;
+  if (result == -ENOSYS) {
+    process_.note_refused_call(name);
+    return std::nullopt;
   }
-  return static_cast<std::int32_t>(total);
+  if (result < 0 && result >= -kLastErrno && !is_answer(-result))
+    process_.note_failed_call(name, -result);
+  return result;
 }
 
-std::int32_t LinuxCalls::move_break(Address wanted) {
-  const Address end = page_end(break_);
-  const Address new_end = page_end(wanted);
-  if (wanted >= heap_start_ &&
-      (new_end <= end ||
-       memory_.space.find_free(end, std::min(new_end, AddressSpace::kBytes), new_end - end))) {
-    new_end < end ? memory_.release(new_end, end - new_end)
-                  : memory_.space.grant(end, new_end - end, Rights::read_write);
-    break_ = wanted;
+LinuxCalls::Handler LinuxCalls::handler_of(std::string_view name) {
+  using Os = LinuxCalls&;
+  using In = const Arguments&;
+  // clang-format off
+  static constexpr auto kRows = std::to_array<std::pair<std::string_view, Handler>>({
+    {"exit exit_group",  [](Os os, In a) { return os.exit(a[0]); }},
+    {"getpid gettid set_tid_address getpgrp",
+                         [](Os, In) { return kProcessId; }},
+    {"getppid",          [](Os, In) { return 1; }},
+    {"getuid geteuid getgid getegid",
+                         [](Os, In) { return kUserId; }},
+    {"uname",            [](Os os, In a) { return os.uname(a[0]); }},
+    {"sysinfo",          [](Os os, In a) { return os.sysinfo(a[0]); }},
+    {"getrlimit ugetrlimit",
+                         [](Os os, In a) { return os.getrlimit(a[0], a[1], 4); }},
+    {"prlimit64",        [](Os os, In a) { return a[2] != 0 ? -EPERM : os.getrlimit(a[1], a[3], 8); }},
+    {"sched_getaffinity",
+                         [](Os os, In a) { return os.sched_getaffinity(a[1], a[2]); }},
+    {"getrandom",        [](Os os, In a) { return os.getrandom(a[0], a[1]); }},
+    {"futex futex_time64",
+                         [](Os os, In a) { return os.futex(a[0], a[1], a[2]); }},
+    {"umask",
+                         [](Os os, In a) { return static_cast<std::int32_t>(std::exchange(os.umask_, a[0] & 0777)); }},
+    // With one thread on one core, and no paging, these have nothing to do.
+    {"set_robust_list sched_yield riscv_flush_icache msync mlock munlock mlockall munlockall",
+                         [](Os, In) { return 0; }},
+    {"rseq",             [](Os os, In a) { return os.process_.write_struct(a[0], 8, {}) ? 0 : -EFAULT; }},
+
+    {"read",             [](Os os, In a) { return os.files_.read(a[0], a[1], a[2]); }},
+    {"write",            [](Os os, In a) { return os.files_.write(a[0], a[1], a[2]); }},
+    {"readv",
+                         [](Os os, In a) { return os.files_.transfer_pieces(&LinuxFiles::read, a[0], a[1], a[2]); }},
+    {"writev",
+                         [](Os os, In a) { return os.files_.transfer_pieces(&LinuxFiles::write, a[0], a[1], a[2]); }},
+    {"close",            [](Os os, In a) { return os.files_.close(a[0]); }},
+    {"dup",              [](Os os, In a) { return os.files_.dup(a[0]); }},
+    {"dup2 dup3",        [](Os os, In a) { return os.files_.dup2(a[0], a[1]); }},
+    {"fcntl fcntl64",    [](Os os, In a) { return os.files_.fcntl(a[0], a[1], a[2]); }},
+    {"fstat64",          [](Os os, In a) { return os.files_.stat64(a[0], 0, a[1]); }},
+    {"fstatat64",        [](Os os, In a) { return os.files_.stat64(a[0], a[1], a[2]); }},
+    {"statx",            [](Os os, In a) { return os.files_.statx(a[0], a[1], a[4]); }},
+    {"readlink",         [](Os os, In a) { return os.files_.readlink(a[0], a[1], a[2]); }},
+    {"readlinkat",       [](Os os, In a) { return os.files_.readlink(a[1], a[2], a[3]); }},
+    {"getcwd",           [](Os os, In a) { return os.files_.getcwd(a[0], a[1]); }},
+    {"lseek llseek pread64 pwrite64",
+                         [](Os os, In a) { return os.files_.answer_as_pipe(a[0], ESPIPE); }},
+    {"ioctl",            [](Os os, In a) { return os.files_.answer_as_pipe(a[0], ENOTTY); }},
+    {"open creat access stat lstat stat64 lstat64 unlink rename mkdir rmdir chdir",
+                         [](Os os, In a) { return os.files_.refuse_path(a[0]); }},
+    {"openat openat2 faccessat faccessat2 unlinkat renameat renameat2 mkdirat",
+                         [](Os os, In a) { return os.files_.refuse_path(a[1]); }},
+
+    {"brk",              [](Os os, In a) { return os.memory_.brk(a[0]); }},
+    {"mmap mmap2",       [](Os os, In a) { return os.memory_.mmap(a[0], a[1], a[2], a[3]); }},
+    {"munmap",           [](Os os, In a) { return os.memory_.munmap(a[0], a[1]); }},
+    {"mremap",           [](Os os, In a) { return os.memory_.mremap(a[0], a[1], a[2], a[3], a[4]); }},
+    {"mprotect",         [](Os os, In a) { return os.memory_.mprotect(a[0], a[1], a[2]); }},
+    {"madvise",          [](Os os, In a) { return os.memory_.madvise(a[0], a[1], a[2]); }},
+
+    {"time",             [](Os os, In a) { return os.clocks_.time(a[0]); }},
+    {"gettimeofday",     [](Os os, In a) { return os.clocks_.gettimeofday(a[0], a[1]); }},
+    {"clock_gettime",    [](Os os, In a) { return os.clocks_.clock_gettime(a[0], a[1], 4); }},
+    {"clock_gettime64",  [](Os os, In a) { return os.clocks_.clock_gettime(a[0], a[1], 8); }},
+    {"clock_getres",     [](Os os, In a) { return os.clocks_.clock_getres(a[1], 4); }},
+    {"clock_getres_time64",
+                         [](Os os, In a) { return os.clocks_.clock_getres(a[1], 8); }},
+    {"nanosleep",        [](Os os, In a) { return os.clocks_.clock_nanosleep(0, a[0], 4); }},
+    {"clock_nanosleep",  [](Os os, In a) { return os.clocks_.clock_nanosleep(a[1], a[2], 4); }},
+    {"clock_nanosleep_time64",
+                         [](Os os, In a) { return os.clocks_.clock_nanosleep(a[1], a[2], 8); }},
+    {"times",            [](Os os, In a) { return os.clocks_.times(a[0]); }},
+    {"getrusage",        [](Os os, In a) { return os.clocks_.getrusage(a[0], a[1]); }},
+
+    {"rt_sigaction",     [](Os os, In a) { return os.signals_.sigaction(a[0], a[1], a[2]); }},
+    {"rt_sigprocmask",   [](Os os, In a) { return os.signals_.sigprocmask(a[0], a[1], a[2]); }},
+    {"rt_sigpending",    [](Os os, In a) { return os.signals_.sigpending(a[0]); }},
+    {"kill tkill",       [](Os os, In a) { return os.kill(a[0], a[1]); }},
+    {"tgkill",           [](Os os, In a) { return os.kill(a[1], a[2]); }},
+  });
+  // clang-format on
+  static const auto handlers = [] {
+    std::map<std::string, Handler, std::less<>> by_name;
+    for (const auto& [names, handler] : kRows) {
+      for (const std::string& each : split(names, ' ')) by_name.emplace(each, handler);
+    }
+    return by_name;
+  }();
+  const auto found = handlers.find(name);
+  return found == handlers.end() ? nullptr : found->second;
+}
+
+std::int32_t LinuxCalls::exit(std::uint32_t status) {
+  process_.hart.end(Ending::Kind::exit, static_cast<int>(status & 0xFF));
+  return 0;
+}
+
+/// The process is alone in its group, which 0 and its negated id name.
+std::int32_t LinuxCalls::kill(std::uint32_t target, std::uint32_t signal) {
+  const auto id = static_cast<std::int32_t>(target);
+  return id == 0 || id == kProcessId || id == -kProcessId ? signals_.raise(signal) : -ESRCH;
+}
+
+/// No other thread exists to be woken, or to end a wait.
+std::int32_t LinuxCalls::futex(Address word, std::uint32_t operation, std::uint32_t expected) {
+  constexpr std::uint32_t kWait = 0;
+  constexpr std::uint32_t kWaitBitset = 9;
+  const std::uint32_t command = operation & 0x7F;
+  if (command != kWait && command != kWaitBitset) return 0;
+  return process_.hart.memory.read_value(word) != expected ? -EAGAIN : -ENOSYS;
+}
+
+std::int32_t LinuxCalls::getrandom(Address buffer, std::uint32_t size) {
+  for (std::uint32_t i = 0; i < size; ++i) {
+    if (!process_.hart.memory.write_value(buffer + i, random_(), 1)) return -EFAULT;
   }
-  return static_cast<std::int32_t>(break_);
+  return static_cast<std::int32_t>(size);
 }
 
-std::int32_t LinuxCalls::map(const Arguments& arguments) {
-  const Address size = page_end(arguments[1]);
-  const bool fixed = (arguments[3] & kMapFixed) != 0;
-  if ((arguments[3] & kMapAnonymous) == 0) return -EBADF;
-  if (size == 0 || (fixed && (offset_in(arguments[0], kPageBytes) != 0 ||
-                              arguments[0] + size > AddressSpace::kBytes)))
-    return -EINVAL;
-  const std::optional<Address> first =
-      fixed ? arguments[0] : memory_.space.find_free(kMapsStart, kMapsEnd, size);
-  if (!first) return -ENOMEM;
-  memory_.release(*first, size);
-  memory_.protect(*first, size, rights_of(arguments[2]));
-  return static_cast<std::int32_t>(*first);
-}
-
-std::int32_t LinuxCalls::tell_time(Address to, unsigned field_bytes, std::uint64_t ns_per_unit) {
-  const std::uint64_t now = process_.nanoseconds();
-  return memory_.write_value(to, now / kSecond, field_bytes) &&
-                 memory_.write_value(to + field_bytes, now % kSecond / ns_per_unit, field_bytes)
+std::int32_t LinuxCalls::getrlimit(std::uint32_t resource, Address to, unsigned field_bytes) {
+  constexpr std::uint32_t kStackResource = 3;
+  constexpr std::uint32_t kDescriptorsResource = 7;
+  const std::uint64_t limit = resource == kStackResource         ? kStackBytes
+                              : resource == kDescriptorsResource ? LinuxFiles::kMostDescriptors
+                                                                 : UINT64_MAX;
+  return process_.write_struct(to, 2 * field_bytes,
+                               {{0, limit, field_bytes}, {field_bytes, limit, field_bytes}})
              ? 0
              : -EFAULT;
 }
 
-std::int32_t LinuxCalls::sleep(std::uint32_t flags, Address time, unsigned field_bytes) {
-  const auto seconds = memory_.read_value(time, field_bytes);
-  const auto nanoseconds = memory_.read_value(time + field_bytes, field_bytes);
-  if (!seconds || !nanoseconds) return -EFAULT;
-  if (*seconds > UINT32_MAX || static_cast<std::uint32_t>(*nanoseconds) >= kSecond) return -EINVAL;
-  const bool absolute = (flags & 1) != 0;
-  process_.sleep_until((absolute ? 0 : process_.nanoseconds()) + *seconds * kSecond +
-                       static_cast<std::uint32_t>(*nanoseconds));
-  return 0;
+std::int32_t LinuxCalls::uname(Address to) {
+  constexpr std::size_t kFieldBytes = 65;
+  const std::string machine(name_of(process_.program.executable->isa));
+  std::string fields;
+  for (const char* field : {"Linux", "bytelane", "6.1.0", "#1", machine.c_str(), "(none)"})
+    fields.append(field).append(kFieldBytes - std::strlen(field), '\0');
+  return process_.write_text(to, fields) ? 0 : -EFAULT;
 }
 
-std::int32_t LinuxCalls::fill_randomly(Address buffer, std::uint32_t size) {
-  for (std::uint32_t i = 0; i < size; ++i) {
-    if (!memory_.write_value(buffer + i, random_(), 1)) return -EFAULT;
-  }
-  return static_cast<std::int32_t>(size);
+/// glibc's qsort asks for the size of the memory. The answer is the same on every machine, so that
+/// a program does the same work on all. The fields are uptime, totalram, freeram, procs and
+/// mem_unit.
+std::int32_t LinuxCalls::sysinfo(Address to) {
+  constexpr std::uint64_t kRamBytes = std::uint64_t{1} << 30;
+  const std::uint64_t uptime = process_.nanoseconds() / kSecond;
+  return process_.write_struct(to, 64,
+                               {{0, uptime}, {16, kRamBytes}, {20, kRamBytes}, {40, 1, 2}, {52, 1}})
+             ? 0
+             : -EFAULT;
+}
+
+/// It returns the size of the mask, which has one core.
+std::int32_t LinuxCalls::sched_getaffinity(std::uint32_t size, Address to) {
+  if (size < 4) return -EINVAL;
+  return process_.hart.memory.write_value(to, 1) ? 4 : -EFAULT;
 }
 
 }  // namespace bytelane

@@ -1,8 +1,13 @@
 #pragma once
 
+#include <array>
 #include <random>
 
-#include "sim/workload/program/process.hpp"
+#include "sim/workload/program/linux_abi.hpp"
+#include "sim/workload/program/linux_clocks.hpp"
+#include "sim/workload/program/linux_files.hpp"
+#include "sim/workload/program/linux_memory.hpp"
+#include "sim/workload/program/linux_signals.hpp"
 
 namespace bytelane {
 
@@ -11,25 +16,32 @@ class LinuxCalls {
  public:
   using Arguments = std::array<std::uint32_t, 6>;
 
-  explicit LinuxCalls(const Process& process);
+  explicit LinuxCalls(Process& process);
 
-  /// Nothing for a number that is not served.
+  /// Nothing for a call that is not provided. Such a call, or one that fails, gets a note.
   std::optional<std::int32_t> call(std::uint32_t number, const Arguments& arguments);
 
  private:
-  std::int32_t write(std::uint32_t stream, Address buffer, std::uint32_t size);
-  std::int32_t write_pieces(const Arguments& arguments);
-  std::int32_t move_break(Address wanted);
-  std::int32_t map(const Arguments& arguments);
-  std::int32_t tell_time(Address to, unsigned field_bytes, std::uint64_t ns_per_unit);
-  std::int32_t sleep(std::uint32_t flags, Address time, unsigned field_bytes);
-  std::int32_t fill_randomly(Address buffer, std::uint32_t size);
+  using Handler = std::int32_t (*)(LinuxCalls&, const Arguments&);
+  static Handler handler_of(std::string_view name);
 
-  const Process& process_;
-  ProgramMemory& memory_;
-  Address heap_start_;
-  Address break_ = heap_start_;
+  std::int32_t exit(std::uint32_t status);
+  std::int32_t kill(std::uint32_t target, std::uint32_t signal);
+  std::int32_t futex(Address word, std::uint32_t operation, std::uint32_t expected);
+  std::int32_t getrandom(Address buffer, std::uint32_t size);
+  std::int32_t getrlimit(std::uint32_t resource, Address to, unsigned field_bytes);
+  std::int32_t uname(Address to);
+  std::int32_t sysinfo(Address to);
+  std::int32_t sched_getaffinity(std::uint32_t size, Address to);
+
+  Process& process_;
+  LinuxAbi abi_;
+  LinuxFiles files_{process_};
+  LinuxMemory memory_{process_};
+  LinuxClocks clocks_{process_};
+  LinuxSignals signals_{process_, abi_.sigaction_bytes};
   std::mt19937 random_{1};
+  std::uint32_t umask_ = 022;
 };
 
 }  // namespace bytelane

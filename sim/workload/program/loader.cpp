@@ -5,8 +5,6 @@
 namespace bytelane {
 namespace {
 
-constexpr Address kStackTop = 0x7FF0'0000;
-constexpr std::uint64_t kStackBytes = std::uint64_t{8} << 20;
 constexpr std::uint32_t kPpcWithFpu = 0x8C000000;
 
 void load_segments(const Executable& executable, ProgramMemory& memory) {

@@ -5,9 +5,8 @@
 
 namespace bytelane {
 
-// Anonymous maps lie between these two, below the stack.
-inline constexpr Address kMapsStart = 0x4000'0000;
-inline constexpr Address kMapsEnd = 0x7E00'0000;
+inline constexpr Address kStackTop = 0x7FF0'0000;
+inline constexpr std::uint64_t kStackBytes = std::uint64_t{8} << 20;
 
 /// Places the segments, and a stack as Linux leaves it: the arguments, an empty environment and the
 /// auxiliary vector.

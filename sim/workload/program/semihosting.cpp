@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cerrno>
+
+#include "sim/workload/program/loader.hpp"
 
 namespace bytelane {
 namespace {
@@ -17,28 +20,43 @@ enum Operation : std::uint32_t {
   sys_readc = 0x07,
   sys_iserror = 0x08,
   sys_istty = 0x09,
+  sys_seek = 0x0A,
   sys_flen = 0x0C,
+  sys_tmpnam = 0x0D,
+  sys_remove = 0x0E,
+  sys_rename = 0x0F,
   sys_clock = 0x10,
   sys_time = 0x11,
+  sys_system = 0x12,
   sys_errno = 0x13,
   sys_get_cmdline = 0x15,
+  sys_heapinfo = 0x16,
   sys_exit = 0x18,
   sys_exit_extended = 0x20,
   sys_elapsed = 0x30,
   sys_tickfreq = 0x31,
 };
 
+/// Of the operations that can fail.
+std::string_view operation_name(std::uint32_t operation) {
+  static const std::map<std::uint32_t, std::string_view> names{
+      {sys_open, "SYS_OPEN"},         {sys_close, "SYS_CLOSE"},
+      {sys_writec, "SYS_WRITEC"},     {sys_write0, "SYS_WRITE0"},
+      {sys_write, "SYS_WRITE"},       {sys_read, "SYS_READ"},
+      {sys_istty, "SYS_ISTTY"},       {sys_seek, "SYS_SEEK"},
+      {sys_flen, "SYS_FLEN"},         {sys_get_cmdline, "SYS_GET_CMDLINE"},
+      {sys_heapinfo, "SYS_HEAPINFO"}, {sys_elapsed, "SYS_ELAPSED"}};
+  return names.at(operation);
+}
+
 constexpr std::uint32_t kFailure = ~0U;
 constexpr std::uint32_t kApplicationExit = 0x20026;
-// Handles 0 to 2 are the standard streams.
-constexpr std::uint32_t kFeaturesHandle = 3;
+constexpr std::uint32_t kFirstOpenedHandle = 3;
+constexpr std::size_t kMostOpenFiles = 1024;
 /// Its magic number, then: SYS_EXIT_EXTENDED works, and standard error is a stream of its own.
-constexpr std::array<std::uint8_t, 5> kFeatures{'S', 'H', 'F', 'B', 0b11};
+constexpr std::string_view kFeatures = "SHFB\x03";
 constexpr unsigned kMostReadsPastEnd = 1000;
-
-std::span<const std::uint8_t> bytes_of(const std::string& text) {
-  return {reinterpret_cast<const std::uint8_t*>(text.c_str()), text.size() + 1};
-}
+constexpr std::uint64_t kLentHeapBytes = std::uint64_t{256} << 20;
 
 }  // namespace
 
@@ -48,71 +66,134 @@ std::uint32_t Semihosting::call(std::uint32_t operation, std::uint32_t parameter
     case sys_open:
       return open(argument(0), argument(1), argument(2));
     case sys_close:
-      return 0;
-    case sys_writec:
-      return process_.write(1, parameter, 1).value_or(0);
-    case sys_write0: {
-      std::uint32_t length = 0;
-      while (memory_.read_value(Address{parameter} + length, 1).value_or(0) != 0) ++length;
-      return process_.write(1, parameter, length).value_or(0);
-    }
-    case sys_write:  // It and SYS_READ return how many bytes did not move.
-      if (argument(0) != 1 && argument(0) != 2) return argument(2);
-      return argument(2) -
-             process_.write(static_cast<int>(argument(0)), argument(1), argument(2)).value_or(0);
+    case sys_write:
     case sys_read:
-      return argument(2) - read(argument(0), argument(1), argument(2));
+    case sys_istty:
+    case sys_seek:
+    case sys_flen:
+      return call_on_file(operation, parameter);
+    case sys_writec:
+      return process_.write(1, parameter, 1) ? 0 : fail_call(operation, EFAULT);
+    case sys_write0:
+      return write_string(parameter);
     case sys_readc:
       return read_character();
     case sys_iserror:
       return argument(0) >> 31;
-    case sys_istty:
-      return argument(0) < kFeaturesHandle ? 1 : 0;
-    case sys_flen:
-      return argument(0) == kFeaturesHandle ? kFeatures.size() : kFailure;
+    case sys_remove:
+    case sys_rename:
+      return refuse_file(argument(0), argument(1));
     case sys_clock:
       return static_cast<std::uint32_t>(process_.nanoseconds() / 10'000'000);
     case sys_time:
       return static_cast<std::uint32_t>(process_.nanoseconds() / kSecond);
-    case sys_elapsed:
-      return memory_.write_value(parameter, process_.nanoseconds() / 1000, 8) ? 0 : kFailure;
+    case sys_elapsed: {
+      const std::uint64_t ticks = process_.nanoseconds() / 1000;
+      return process_.write_struct(parameter, 8, {{0, ticks}, {4, ticks >> 32}})
+                 ? 0
+                 : fail_call(operation, EFAULT);
+    }
     case sys_tickfreq:
       return 1'000'000;
     case sys_errno:
-      return ENOENT;
+      return errno_;
     case sys_get_cmdline:
       return give_command_line(parameter);
+    case sys_heapinfo:
+      return give_heap_info(argument(0));
     case sys_exit:
-      process_.hart.end(Ending::Kind::exit, parameter == kApplicationExit ? 0 : 1);
-      return 0;
+      return exit(parameter, 0);
     case sys_exit_extended:
-      process_.hart.end(Ending::Kind::exit,
-                        argument(0) == kApplicationExit ? static_cast<int>(argument(1) & 0xFF) : 1);
-      return 0;
+      return exit(argument(0), argument(1));
+    case sys_tmpnam:
+      return refuse_call("SYS_TMPNAM");
+    case sys_system:
+      return refuse_call("SYS_SYSTEM");
     default:
-      return kFailure;
+      return refuse_call(fmt::format("semihosting operation {:#x}", operation));
   }
 }
 
-/// The modes are fopen's: four for reading, four for writing, and four for appending.
+/// The modes are fopen's: four for reading, four for writing, and four for appending. The first
+/// two only read.
 std::uint32_t Semihosting::open(Address name, std::uint32_t mode, std::uint32_t length) {
-  const auto is_named = [&](const std::string& known) {
-    std::vector<std::uint8_t> given(known.size());
-    return length == known.size() && memory_.read(name, given) && std::ranges::equal(given, known);
-  };
-  if (is_named(":tt") && mode / 4 < kFeaturesHandle) return mode / 4;
-  if (!is_named(":semihosting-features")) return kFailure;
-  features_read_ = 0;
-  return kFeaturesHandle;
+  const std::optional<std::string> path = process_.read_text(name);
+  const bool is_console = path == ":tt";
+  if (!path) return fail_call(sys_open, EFAULT);
+  if (mode >= 12) return fail_call(sys_open, EINVAL);
+  if (!is_console && path != ":semihosting-features") return refuse_file(name, length);
+  if (!is_console && mode > 1) return fail_call(sys_open, EACCES);
+  if (files_.size() == kMostOpenFiles) return fail_call(sys_open, EMFILE);
+
+  std::uint32_t handle = kFirstOpenedHandle;
+  while (files_.contains(handle)) ++handle;
+  files_[handle].kind = is_console ? static_cast<Kind>(mode / 4) : Kind::features;
+  return handle;
 }
 
-std::uint32_t Semihosting::read(std::uint32_t handle, Address buffer, std::uint32_t size) {
-  if (handle == 0) return process_.read(buffer, size).value_or(0);
-  const auto left = std::span(kFeatures).subspan(features_read_);
-  const auto part = left.first(std::min<std::size_t>(size, left.size()));
-  if (handle != kFeaturesHandle || !memory_.write(buffer, part)) return 0;
-  features_read_ += part.size();
-  return static_cast<std::uint32_t>(part.size());
+/// SYS_READ and SYS_WRITE return how many bytes did not move, even when they fail.
+std::uint32_t Semihosting::call_on_file(std::uint32_t operation, Address block) {
+  const auto found = files_.find(word(block, 0));
+  const std::uint32_t size = word(block, 2);
+  const bool has_block = memory_.read_value(block).has_value();
+  if (!has_block || found == files_.end()) {
+    fail_call(operation, has_block ? EBADF : EFAULT);
+    return has_block && (operation == sys_read || operation == sys_write) ? size : kFailure;
+  }
+  File& file = found->second;
+  switch (operation) {
+    case sys_read:
+      return size - read(file, word(block, 1), size);
+    case sys_write:
+      return size - write(file, word(block, 1), size);
+    case sys_seek:
+      return seek(file, word(block, 1));
+    case sys_istty:
+      return file.kind == Kind::features ? 0 : 1;
+    case sys_flen:
+      return file.kind == Kind::features ? kFeatures.size() : 0;
+    default:
+      files_.erase(found);
+      return 0;
+  }
+}
+
+std::uint32_t Semihosting::read(File& file, Address buffer, std::uint32_t size) {
+  if (file.kind == Kind::features) {
+    const std::string_view part = kFeatures.substr(file.position, size);
+    if (process_.write_text(buffer, part)) {
+      file.position += part.size();
+      return static_cast<std::uint32_t>(part.size());
+    }
+  } else if (file.kind == Kind::input) {
+    if (const auto count = process_.read(buffer, size)) return *count;
+  }
+  fail_call(sys_read, file.kind == Kind::output || file.kind == Kind::error ? EBADF : EFAULT);
+  return 0;
+}
+
+std::uint32_t Semihosting::write(const File& file, Address buffer, std::uint32_t size) {
+  const bool is_writable = file.kind == Kind::output || file.kind == Kind::error;
+  if (is_writable && process_.write(static_cast<int>(file.kind), buffer, size)) return size;
+  fail_call(sys_write, is_writable ? EFAULT : EBADF);
+  return 0;
+}
+
+std::uint32_t Semihosting::seek(File& file, std::uint32_t position) {
+  if (file.kind != Kind::features) {
+    errno_ = ESPIPE;  // This gets no note, because stdio seeks only to learn whether it can.
+    return kFailure;
+  }
+  if (position > kFeatures.size()) return fail_call(sys_seek, EINVAL);
+  file.position = position;
+  return 0;
+}
+
+std::uint32_t Semihosting::write_string(Address text) {
+  const std::optional<std::string> string = process_.read_text(text, SIZE_MAX);
+  if (!string) return fail_call(sys_write0, EFAULT);
+  process_.program.console.write(1, *string);
+  return 0;
 }
 
 std::uint32_t Semihosting::read_character() {
@@ -126,12 +207,55 @@ std::uint32_t Semihosting::read_character() {
   return kFailure;
 }
 
-/// picolibc supplies a name for the program itself.
+/// The line starts with the program's name, except for picolibc, which supplies one itself.
 std::uint32_t Semihosting::give_command_line(Address block) {
+  const Program& program = process_.program;
+  const bool is_picolibc = program.executable->landmark("sys_semihost_get_cmdline").has_value();
   const std::string line =
-      fmt::to_string(fmt::join(std::span(process_.program.arguments).subspan(1), " "));
-  const bool fits = line.size() < word(block, 1) && memory_.write(word(block, 0), bytes_of(line));
-  return fits && memory_.write_value(block + 4, line.size()) ? 0 : kFailure;
+      fmt::to_string(fmt::join(std::span(program.arguments).subspan(is_picolibc ? 1 : 0), " "));
+  if (line.size() >= word(block, 1)) return fail_call(sys_get_cmdline, E2BIG);
+  return process_.write_text(word(block, 0), line + '\0') &&
+                 memory_.write_value(block + 4, line.size())
+             ? 0
+             : fail_call(sys_get_cmdline, EFAULT);
+}
+
+/// The heap follows the program's data. The fields are the base and limit of the heap, and then
+/// those of the stack.
+std::uint32_t Semihosting::give_heap_info(Address block) {
+  const Address base = heap_start(*process_.program.executable);
+  const Address limit =
+      std::clamp(base < kStackTop ? kStackTop - kStackBytes : AddressSpace::kBytes - kPageBytes,
+                 base, base + kLentHeapBytes);
+  memory_.space.grant(base, limit - base, Rights::read_write);
+  return process_.write_struct(
+             block, 16, {{0, base}, {4, limit}, {8, kStackTop}, {12, kStackTop - kStackBytes}})
+             ? 0
+             : fail_call(sys_heapinfo, EFAULT);
+}
+
+std::uint32_t Semihosting::exit(std::uint32_t reason, std::uint32_t status) {
+  process_.hart.end(Ending::Kind::exit,
+                    reason == kApplicationExit ? static_cast<int>(status & 0xFF) : 1);
+  return 0;
+}
+
+std::uint32_t Semihosting::refuse_call(std::string_view name) {
+  process_.note_refused_call(name);
+  errno_ = ENOSYS;
+  return kFailure;
+}
+
+std::uint32_t Semihosting::refuse_file(Address name, std::uint32_t length) {
+  process_.note_host_file(process_.read_text(name, std::min(length, 4096U)).value_or(""));
+  errno_ = ENOENT;
+  return kFailure;
+}
+
+std::uint32_t Semihosting::fail_call(std::uint32_t operation, int error) {
+  process_.note_failed_call(operation_name(operation), error);
+  errno_ = error;
+  return kFailure;
 }
 
 }  // namespace bytelane
