@@ -3,15 +3,44 @@
 #include <algorithm>
 
 #include "sim/support/numbers.hpp"
+#include "sim/workload/lackey_trace.hpp"
 
 namespace bytelane {
 namespace {
+
+[[noreturn]] void refuse_symbols(const std::string& path, const Scenario& scenario) {
+  fail(
+      "{} is not the build that {} {}, as their instructions lie at different addresses; give "
+      "--symbols the very file{}",
+      printable(path), printable(scenario.name), scenario.program ? "is" : "was traced from",
+      scenario.program ? " before it was stripped" : ", or trace this one");
+}
+
+/// The symbols of `path`, placed where the scenario has that program. Another build is refused.
+std::shared_ptr<const Symbols> symbols_for(const Scenario& scenario, const std::string& path) {
+  auto symbols = std::make_shared<const Symbols>(path);
+  const CodeOutline outline = symbols->outline();
+  if (scenario.program) {
+    const CodeOutline own = scenario.symbols->outline();
+    if (own.entry != outline.entry || (!own.code.empty() && own.code != outline.code))
+      refuse_symbols(path, scenario);
+  }
+  const std::optional<Trace>& trace = scenario.trace;
+  if (!trace || outline.code.empty()) return symbols;
+
+  Placement placement(outline);
+  preview_lackey(*trace, [&](Address pc, std::uint64_t size) { return placement.add(pc, size); });
+  if (placement.is_empty()) return symbols;
+  const std::optional<Address> bias = placement.load_bias();
+  if (!bias) refuse_symbols(path, scenario);
+  return std::make_shared<const Symbols>(path, *bias);
+}
 
 void apply_input_options(const Options& options, Scenario& scenario) {
   if (options.format && scenario.trace)
     scenario.trace->format = parse_name<TraceFormat>(*options.format, "format");
   if (options.symbols) {
-    scenario.symbols = std::make_shared<const Symbols>(*options.symbols);
+    scenario.symbols = symbols_for(scenario, *options.symbols);
     scenario.files.emplace_back(*options.symbols);
   }
   if (!options.only.empty() && (!scenario.symbols || (!scenario.program && !scenario.trace))) {

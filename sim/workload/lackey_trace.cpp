@@ -4,6 +4,7 @@
 
 #include "sim/support/error.hpp"
 #include "sim/support/numbers.hpp"
+#include "sim/workload/program/unreached_code.hpp"
 #include "sim/workload/trace_checks.hpp"
 
 namespace bytelane {
@@ -79,7 +80,7 @@ void play_lackey(LineReader& lines, const CodeRanges& only, TraceSink& sink) {
   std::uint64_t instructions = 0;  // Not yet charged.
   bool any_record = false;
   bool counted = true;
-  bool any_counted = false;
+  UnreachedCode unreached(only);
   for (std::string_view line; !sink.stopped() && lines.next(line);) {
     const auto [operation, address, size] = read_record(line);
     if (operation == 0) continue;
@@ -89,7 +90,7 @@ void play_lackey(LineReader& lines, const CodeRanges& only, TraceSink& sink) {
       record.access.pc = address;
       counted = only.contains(address);
       instructions += counted ? 1 : 0;
-      any_counted = any_counted || counted;
+      if (counted) unreached.reach(address);
     }
     if (operation == 'i' || !counted) continue;
     sink.instructions(std::exchange(instructions, 0));
@@ -103,10 +104,23 @@ void play_lackey(LineReader& lines, const CodeRanges& only, TraceSink& sink) {
       sink.access(record);
     }
   }
-  if (any_record && !any_counted && !only.ranges.empty())
-    fail("no PC lies in the code that --only names; is --symbols the program that was traced?");
   if (!any_record) fail("the log has no records; give Valgrind --tool=lackey --trace-mem=yes");
   sink.instructions(instructions);
+  if (sink.stopped()) return;
+  for (const Note& note : unreached.notes()) sink.note(note);
+}
+
+void preview_lackey(const Trace& trace, const std::function<bool(Address, std::uint64_t)>& visit) {
+  try {
+    LineReader lines = trace.text ? LineReader::from_text(*trace.text)
+                                  : LineReader::from_file(trace.path, Reading::preview);
+    for (std::string_view line; lines.next(line);) {
+      const auto [operation, address, size] = read_record(line);
+      if (operation == 'i' && !visit(address, size)) return;
+    }
+  } catch (const UserError&) {
+    return;
+  }
 }
 
 }  // namespace bytelane

@@ -19,9 +19,9 @@ void settle_line_ends(char* from, const char* end) {
 
 }  // namespace
 
-LineReader LineReader::from_file(const std::string& path) {
+LineReader LineReader::from_file(const std::string& path, Reading reading) {
   LineReader reader;
-  reader.file_ = std::make_unique<ByteSource>(path);
+  reader.file_ = std::make_unique<ByteSource>(path, reading);
   return reader;
 }
 

@@ -15,7 +15,7 @@ class LineReader {
  public:
   static constexpr std::size_t kLongestLine = std::size_t{64} << 10;
 
-  static LineReader from_file(const std::string& path);
+  static LineReader from_file(const std::string& path, Reading reading = Reading::whole);
   static LineReader from_text(std::string_view text, std::uint64_t lines_before = 0);
 
   /// A '\n' and eight more bytes follow the line in memory, so a parser can scan it with no bounds

@@ -191,6 +191,19 @@ TEST_F(Traces, FilesThatAreNoTracesAreRefused) {
   }
 }
 
+TEST_F(Traces, OtherCompressionsAreToldTheirTool) {
+  using std::string_literals::operator""s;
+  // The first bytes of what each tool writes.
+  for (const auto& [start, tool] :
+       std::map<std::string, std::string>{{"\x28\xB5\x2F\xFD\x04\x58", "zstd"},
+                                          {"\xFD\x37zXZ\0\0"s, "xz"},
+                                          {"BZh91AY&SY", "bzip2"}}) {
+    write("t", start);
+    EXPECT_THAT(refusal("run t"), HasSubstr(tool + " -dc FILE | bytelane run -"));
+    EXPECT_THAT(refusal("compare - <t"), HasSubstr(tool + " -dc"));
+  }
+}
+
 TEST_F(Traces, TooManyPagesNameTheMemoryOption) {
   write("t", "load 0 4\nload 0x1000 4\nload 0x2000 4\n");
   EXPECT_THAT(refusal("run t --memory sram --set sram.size=8KiB --set bus.lanes=1"),

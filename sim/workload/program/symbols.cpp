@@ -3,12 +3,12 @@
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 
+#include <algorithm>
+
 #include "sim/support/error.hpp"
 
 namespace bytelane {
 namespace {
-
-constexpr Address kValgrindLoadAddress = 0x108000;
 
 /// libdw's own search may ask a server on the network.
 int no_separate_debug_file(Dwfl_Module*, void**, const char*, Dwarf_Addr, const char*, const char*,
@@ -76,15 +76,72 @@ NamesByStart functions_of(Dwarf_Die* unit, Dwarf_Addr bias) {
   return names;
 }
 
+void outline_extents(Elf* elf, const GElf_Ehdr& header, CodeOutline& outline) {
+  for (Elf_Scn* each = nullptr; (each = elf_nextscn(elf, each)) != nullptr;) {
+    GElf_Shdr section;
+    if (gelf_getshdr(each, &section) != nullptr && (section.sh_flags & SHF_EXECINSTR) != 0)
+      outline.code.push_back({section.sh_addr, section.sh_addr + section.sh_size});
+  }
+  for (int i = 0; i < header.e_phnum; ++i) {
+    GElf_Phdr segment;
+    if (gelf_getphdr(elf, i, &segment) != nullptr && segment.p_type == PT_LOAD &&
+        (segment.p_flags & PF_W) == 0) {
+      outline.read_only.push_back(
+          {segment.p_vaddr, round_up(segment.p_vaddr + segment.p_memsz, kPageBytes)});
+    }
+  }
+}
+
+/// Where the unit's source lines start. It is empty if they may not all start instructions: in
+/// assembly a prefix can have a line, and a function that the linker dropped keeps its lines at 0.
+std::vector<Address> line_starts(Dwarf_Die* unit, const CodeOutline& outline) {
+  Dwarf_Lines* lines = nullptr;
+  std::size_t count = 0;
+  if (dwarf_srclang(unit) == DW_LANG_Mips_Assembler || dwarf_getsrclines(unit, &lines, &count) != 0)
+    return {};
+  std::vector<Address> starts;
+  for (std::size_t i = 0; i < count; ++i) {
+    Dwarf_Addr address = 0;
+    bool is_end = false;
+    dwarf_lineaddr(dwarf_onesrcline(lines, i), &address);
+    dwarf_lineendsequence(dwarf_onesrcline(lines, i), &is_end);
+    if (is_end) continue;
+    if (!outline.is_code(address) && !outline.is_code(address - 1)) return {};
+    starts.push_back(address);
+  }
+  return starts;
+}
+
 }  // namespace
 
-Symbols::Symbols(const std::string& path)
+Symbols::Symbols(const std::string& path, Address load_bias)
     : path_(path), session_(dwfl_begin(&kCallbacks), dwfl_end) {
-  module_ =
-      dwfl_report_elf(session_.get(), "program", path.c_str(), -1, kValgrindLoadAddress, true);
+  module_ = dwfl_report_elf(session_.get(), "program", path.c_str(), -1, load_bias, true);
   if (module_ == nullptr)
     fail("cannot read the symbols of {}: {}", printable(path), dwfl_errmsg(-1));
   dwfl_report_end(session_.get(), nullptr, nullptr);
+}
+
+CodeOutline Symbols::outline() const {
+  Dwarf_Addr bias = 0;
+  Elf* const elf = dwfl_module_getelf(module_, &bias);
+  GElf_Ehdr header;
+  if (gelf_getehdr(elf, &header) == nullptr) return {};
+  // On ARM, the lowest bit of a function's address marks Thumb code.
+  const Address address_bits = header.e_machine == EM_ARM ? ~Address{1} : ~Address{0};
+  CodeOutline outline;
+  outline.is_position_independent = header.e_type == ET_DYN;
+  outline.entry = header.e_entry & address_bits;
+  outline_extents(elf, header, outline);
+
+  for_each_symbol(module_, [&](std::string_view, Address address, const GElf_Sym& symbol) {
+    if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_shndx != SHN_UNDEF)
+      outline.starts.push_back((address - bias) & address_bits);
+  });
+  for (Dwarf_Die* unit = nullptr; (unit = dwfl_module_nextcu(module_, unit, &bias)) != nullptr;)
+    std::ranges::copy(line_starts(unit, outline), std::back_inserter(outline.starts));
+  std::ranges::sort(outline.starts);
+  return outline;
 }
 
 Site Symbols::site_of(Address pc) const {
@@ -130,13 +187,13 @@ CodeRanges Symbols::code_of(const std::vector<std::string>& functions) const {
     const std::size_t before = code.ranges.size();
     for_each_symbol(module_, [&](std::string_view name, Address address, const GElf_Sym& symbol) {
       if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && name.substr(0, name.find('.')) == wanted) {
-        code.ranges.push_back({address, address + symbol.st_size});
+        code.ranges.push_back({address, address + symbol.st_size, wanted});
       }
     });
     Dwarf_Addr bias = 0;
     for (Dwarf_Die* unit = nullptr; (unit = dwfl_module_nextcu(module_, unit, &bias)) != nullptr;) {
       for_each_function(unit, bias, [&](std::string_view name, Address first, Address end) {
-        if (name == wanted) code.ranges.push_back({first, end});
+        if (name == wanted) code.ranges.push_back({first, end, wanted});
       });
     }
     if (code.ranges.size() == before) {

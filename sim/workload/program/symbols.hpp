@@ -5,6 +5,7 @@
 #include <string>
 
 #include "bytelane/cpu/program/code_ranges.hpp"
+#include "sim/workload/program/placement.hpp"
 
 struct Dwfl;
 struct Dwfl_Module;
@@ -21,11 +22,16 @@ struct Site {
 /// Each name holds from its address up to the next.
 using NamesByStart = std::map<Address, std::string_view>;
 
-/// The symbols and DWARF of an ELF file for any processor. A position-independent one is placed
-/// where Valgrind loads it.
+/// Where Valgrind loads a position-independent executable, up to version 3.23.
+inline constexpr Address kValgrindLoadAddress = 0x108000;
+
+/// The symbols and DWARF of an ELF file for any processor.
 class Symbols {
  public:
-  explicit Symbols(const std::string& path);
+  /// `load_bias` moves only a position-independent file.
+  explicit Symbols(const std::string& path, Address load_bias = kValgrindLoadAddress);
+
+  [[nodiscard]] CodeOutline outline() const;
 
   [[nodiscard]] Site site_of(Address pc) const;
 
