@@ -6,6 +6,7 @@
 
 #include "sim/support/error.hpp"
 #include "sim/support/output_file.hpp"
+#include "sim/support/paths.hpp"
 
 namespace bytelane {
 namespace {
@@ -40,12 +41,21 @@ std::string for_shell(std::string_view word) {
   return quoted + '\'';
 }
 
+std::vector<std::string> items_of(const std::vector<std::string>& lists) {
+  std::vector<std::string> items;
+  for (const std::string& list : lists) {
+    const std::vector<std::string> found = split_paths(list);
+    // An empty name is kept, to be refused.
+    if (found.empty()) items.push_back(list);
+    items.insert(items.end(), found.begin(), found.end());
+  }
+  return items;
+}
+
 // clang-format off
 void add_hardware(Subcommand& c, Options& o) {
-  c.add("--machine", o.machines, c.takes_lists() ? "A,B|all" : "NAME|FILE", "Default textbook")
-      ->delimiter(',');
-  c.add("--memory", o.memories, c.takes_lists() ? "A,B" : "NAME|FILE", "Default the machine's")
-      ->delimiter(',');
+  c.add("--machine", o.machines, c.takes_lists() ? "A,B|all" : "NAME|FILE", "Default textbook");
+  c.add("--memory", o.memories, c.takes_lists() ? "A,B" : "NAME|FILE", "Default the machine's");
   c.add("--set", o.settings, "KEY=VALUE", "Any key of 'list settings'");
 }
 
@@ -53,7 +63,7 @@ void add_reports(Subcommand& c, Options& o) {
   add_hardware(c, o);
   c.add("--policy", o.policies, c.takes_lists() ? "A,B" : "NAME", "For misaligned accesses")
       ->delimiter(',');
-c.add("--json", o.json, "FILE", "The figures as JSON; - is standard output");
+  c.add("--json", o.json, "FILE", "The figures as JSON; - is standard output");
   c.add("--csv", o.csv, "FILE", "The figures as CSV");
   c.add("--html", o.html, "FILE", "A page with pictures, which works offline");
   c.add("--svg", o.svg, "FILE", "That page's main picture");
@@ -156,6 +166,9 @@ ExitStatus run_command_line(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     fail("{}; see 'bytelane --help'", printable(error.what()));
   }
+
+  options.machines = items_of(options.machines);
+  options.memories = items_of(options.memories);
 
   if (compare) return compare_command(options);
   if (!run && !options.program_arguments.empty()) fail("arguments after -- are for an ELF program");

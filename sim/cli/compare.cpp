@@ -86,6 +86,29 @@ std::pair<std::size_t, std::size_t> shard_of(const Options& options, std::size_t
   return {(number - 1) * runs / count, number * runs / count};
 }
 
+/// The results of the runs from `first` to `last`. Only child processes change `all`.
+std::vector<RunResult> simulate_slice(std::vector<Run>& all, std::span<const Recordings> recordings,
+                                      std::size_t first, std::size_t last, std::size_t jobs) {
+  const ScratchFile input_so_far;
+  std::size_t dropped = 0;  // From the front of `all`.
+  const auto simulate_one = [&](std::size_t i) {
+    Run& run = all[first + i - dropped];
+    if (run.result.status == Status::error) return run.result;
+    ProgramOutput written;
+    if (run.spec.program) run.spec.program->console = shared_console(input_so_far, written);
+    RunResult result = simulate_and_record(run.spec, recordings[first + i]);
+    result.output = std::move(written);
+    return result;
+  };
+  const auto keep_only = [&](std::size_t from, std::size_t to) {
+    const auto kept = std::span(all).subspan(first + from - dropped, to - from);
+    if (kept.size() == all.size()) return;
+    all = std::vector<Run>(std::move_iterator(kept.begin()), std::move_iterator(kept.end()));
+    dropped = first + from;
+  };
+  return sweep_in_processes(last - first, simulate_one, keep_only, jobs);
+}
+
 /// True if a run failed.
 bool report_errors(std::span<const Run> runs) {
   std::set<std::string_view> printed;
@@ -110,16 +133,7 @@ ExitStatus compare_command(const Options& options) {
   const std::vector<Recordings> recordings = recordings_for(all, options);
   Reports reports(options, all, recordings);
 
-  const ScratchFile input_so_far;
-  const auto simulate_one = [&, first = first](std::size_t i) {
-    if (runs[i].result.status == Status::error) return runs[i].result;
-    ProgramOutput written;
-    if (runs[i].spec.program) runs[i].spec.program->console = shared_console(input_so_far, written);
-    RunResult result = simulate_and_record(runs[i].spec, recordings[first + i]);
-    result.output = std::move(written);
-    return result;
-  };
-  std::vector<RunResult> results = run_in_processes(runs.size(), simulate_one, jobs);
+  std::vector<RunResult> results = simulate_slice(all, recordings, first, last, jobs);
   std::set<const Scenario*> broken;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     if (results[i].status == Status::error && runs[i].result.status != Status::error &&

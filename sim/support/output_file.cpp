@@ -1,13 +1,10 @@
 #include "sim/support/output_file.hpp"
 
-#include <pthread.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
-#include <algorithm>
-#include <array>
-#include <atomic>
 #include <csignal>
 #include <filesystem>
 #include <utility>
@@ -19,19 +16,33 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The drafts that a fatal signal must not leave behind.
-std::array<std::atomic<const char*>, 8> drafts;
-
-void remove_drafts_and_die(int signal) {
-  for (const char* draft : drafts) {
-    if (draft != nullptr) unlink(draft);
+/// While one lives, signals wait.
+class SignalsHeld {
+ public:
+  SignalsHeld() {
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before_);
   }
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-}
+  SignalsHeld(const SignalsHeld&) = delete;
+  SignalsHeld& operator=(const SignalsHeld&) = delete;
+  ~SignalsHeld() { sigprocmask(SIG_SETMASK, &before_, nullptr); }
 
-void replace_draft(const char* from, const char* to) {
-  if (auto* slot = std::find(drafts.begin(), drafts.end(), from); slot != drafts.end()) *slot = to;
+ private:
+  sigset_t before_{};
+};
+
+/// A file with no name, in the file system of `target`.
+int open_unnamed_beside(const fs::path& target) {
+  const int descriptor =
+      open((target.parent_path() / ".").c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+  if (descriptor >= 0) return descriptor;
+  // Some file systems, such as NFS, have no O_TMPFILE.
+  const SignalsHeld held;
+  std::string name = fs::path(target).replace_filename(".bytelane-XXXXXX");
+  const int named = mkostemp(name.data(), O_CLOEXEC);
+  if (named >= 0) unlink(name.c_str());
+  return named;
 }
 
 mode_t mode_for(const std::string& target) {
@@ -71,28 +82,36 @@ void OutputFile::open_draft() {
   // A link's target need not exist yet. access() has refused links that form a circle.
   for (target_ = path_; fs::is_symlink(target_, error);)
     target_ = fs::path(target_).parent_path() / fs::read_symlink(target_);
-  draft_ = fs::path(target_).replace_filename(".bytelane-XXXXXX");
-  const int descriptor = mkstemp(draft_.data());
-  if (descriptor < 0) return;
-  // A child process must not remove its parent's drafts.
-  [[maybe_unused]] static const int registered =
-      pthread_atfork(nullptr, nullptr, [] { std::ranges::fill(drafts, nullptr); });
-  replace_draft(nullptr, draft_.c_str());
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ}) {
-    struct sigaction present {};
-    sigaction(signal, nullptr, &present);
-    if (present.sa_handler == SIG_DFL) std::signal(signal, remove_drafts_and_die);
+  draft_ = open_unnamed_beside(target_);
+  if (draft_ >= 0) file_ = fdopen(dup(draft_), "w");
+}
+
+/// A link cannot replace a file, so the draft has a name of its own for a moment.
+void OutputFile::publish_draft() {
+  struct stat status {};
+  if (fstat(draft_, &status) != 0) fail_to_write();
+  const std::string unnamed = fmt::format("/proc/self/fd/{}", draft_);
+  const fs::path named =
+      fs::path(target_).replace_filename(fmt::format(".bytelane-{}", status.st_ino));
+  const SignalsHeld held;
+  std::error_code error;
+  // A file that once had a name cannot get another, so it is copied.
+  if (linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, named.c_str(), AT_SYMLINK_FOLLOW) != 0)
+    fs::copy_file(unnamed, named, error);
+  if (!error) {
+    chmod(named.c_str(), mode_for(target_));
+    fs::rename(named, target_, error);
   }
-  fchmod(descriptor, mode_for(target_));
-  file_ = fdopen(descriptor, "w");
+  if (!error) return;
+  unlink(named.c_str());
+  errno = error.value();
+  fail_to_write();
 }
 
 OutputFile::~OutputFile() {
   if (compressor_ != nullptr) gzclose(compressor_);
   if (file_ != nullptr && file_ != stdout) std::fclose(file_);
-  if (draft_.empty()) return;
-  unlink(draft_.c_str());
-  replace_draft(draft_.c_str(), nullptr);
+  if (draft_ >= 0) ::close(draft_);
 }
 
 void OutputFile::write(std::string_view text) {
@@ -112,10 +131,9 @@ void OutputFile::close() {
 
 void OutputFile::commit() {
   close();
-  if (draft_.empty()) return;
-  if (std::rename(draft_.c_str(), target_.c_str()) != 0) fail_to_write();
-  replace_draft(draft_.c_str(), nullptr);
-  draft_.clear();
+  if (draft_ < 0) return;
+  publish_draft();
+  ::close(std::exchange(draft_, -1));
 }
 
 void print_text(std::string_view text) {

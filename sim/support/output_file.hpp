@@ -15,6 +15,7 @@ inline bool is_standard_output(std::string_view path) {
 }
 
 /// A file that appears whole or not at all: until commit(), what it replaces stays as it was.
+/// Its draft has no name until then, so that even a killed process leaves nothing behind.
 /// Standard output, pipes and devices are written directly. A name in .gz is compressed.
 class OutputFile {
  public:
@@ -33,11 +34,12 @@ class OutputFile {
 
  private:
   void open_draft();
+  void publish_draft();
   [[noreturn]] void fail_to_write() const;
 
   std::string path_;
   std::string target_;  ///< The path with its links followed.
-  std::string draft_;   ///< Empty if written directly, or once committed.
+  int draft_ = -1;      ///< A descriptor; -1 if written directly, or once committed.
   std::FILE* file_ = nullptr;
   gzFile_s* compressor_ = nullptr;
 };

@@ -1,11 +1,18 @@
 // What is left after a run that could not end well.
 
+#include <span>
+
 #include "tests/support/program.hpp"
 
 namespace bytelane::test {
 namespace {
 
 using testing::HasSubstr;
+
+/// A shell test that the process `$pid`, or a child, has written much to a draft with no name.
+const std::string kDraftIsLarge =
+    "[ -n \"$(for p in $pid $(cat /proc/$pid/task/$pid/children); do find -L /proc/$p/fd -maxdepth "
+    "1 -type f -links 0 -size +20k; done)\" ]";
 
 class NothingLost : public ProgramTest {
  protected:
@@ -20,8 +27,7 @@ class NothingLost : public ProgramTest {
 
 TEST_F(NothingLost, CtrlCLeavesAWaveformThatEndsOnAWholeLine) {
   write("t", "load 1 4\nidle 100000000000");
-  const Outcome outcome = interrupt("run t --vcd w.vcd.gz --vcd-limit 100G",
-                                    "[ -n \"$(find . -name '.bytelane*' -size +20k)\" ]");
+  const Outcome outcome = interrupt("run t --vcd w.vcd.gz --vcd-limit 100G", kDraftIsLarge);
   EXPECT_EQ(outcome.status, 130);
   EXPECT_THAT(shell("gzip -t w.vcd.gz && zcat w.vcd.gz | tail -c 1; ls -A").out,
               "\nchildren\nt\nw.gtkw\nw.vcd.gz\n");
@@ -31,13 +37,44 @@ TEST_F(NothingLost, CtrlCKeepsASweepsFinishedRowsAndLeavesNoChild) {
   const Outcome outcome = interrupt(
       "compare trap-vs-split --policy split --set pattern.stride=0 --vary "
       "pattern.count=10,1000000000 --jobs 1 --csv - --log l",
-      "[ -f l.pattern.count=10 ] && [ -n \"$(find . -name '.bytelane*' -size +20k)\" ]");
+      "[ -f l.pattern.count=10 ] && " + kDraftIsLarge);
   EXPECT_EQ(outcome.status, 130);
   ASSERT_EQ(lines_of(outcome.out).size(), 3U);
   EXPECT_THAT(lines_of(outcome.out)[1], HasSubstr(",ok,"));
   EXPECT_NE(read("children"), "");
   EXPECT_EQ(shell("for child in $(cat children); do ls -d /proc/$child; done; ls -d .byte*").out,
             "");
+}
+
+TEST_F(NothingLost, CtrlCKeepsTheRowsOfEveryBatchOfALargeSweep) {
+  const Outcome outcome = interrupt(
+      "compare trap-vs-split --policy split --set pattern.stride=0 --vary "
+      "pattern.count=$(seq -s, 150),1000000000,$(seq -s, 151 299) --jobs 1 --csv - --log l",
+      "[ -f l.pattern.count=150 ] ");
+  EXPECT_EQ(outcome.status, 130);
+  const std::vector<std::string> rows = lines_of(outcome.out);
+  ASSERT_EQ(rows.size(), 301U);
+  EXPECT_THAT(std::span(rows).subspan(1, 150), testing::Each(HasSubstr(",ok,")));
+  EXPECT_THAT(std::span(rows).subspan(151), testing::Each(HasSubstr(",error,")));
+}
+
+TEST_F(NothingLost, AKilledProcessLeavesNoDraft) {
+  write("old", "kept");
+  for (const std::string victim : {"$pid", "$(cat /proc/$pid/task/$pid/children)"}) {
+    const Outcome outcome = shell(
+        "bytelane compare trap-vs-split --policy split --set pattern.stride=0 --set "
+        "pattern.count=1000000000 --json old --log l & pid=$!; for i in $(seq 3000); do " +
+        kDraftIsLarge + " && break; sleep 0.01; done; kill -KILL " + victim + "; wait; ls -A");
+    EXPECT_EQ(outcome.out + read("old"), "old\nkept") << victim;
+  }
+}
+
+TEST_F(NothingLost, AReplacedFileKeepsItsMode) {
+  write("old", "kept");
+  EXPECT_EQ(shell("chmod 640 old; umask 022; bytelane run word-at-1 --json old --csv new "
+                  ">/dev/null; stat -c %a old new")
+                .out,
+            "640\n644\n");
 }
 
 TEST_F(NothingLost, AClosedPipeIsNoSuccess) {

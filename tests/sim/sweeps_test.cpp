@@ -24,6 +24,28 @@ TEST_F(Sweeps, JobsAndShardsGiveTheSameRows) {
   EXPECT_THAT(refusal("compare word-at-1 --shard 0/2"), HasSubstr("use 1 to 2"));
 }
 
+TEST_F(Sweeps, ALargeSweepGivesEachPointItsOwnResult) {
+  // On static RAM a split load takes its two transactions, and then the merge.
+  write("t", "load 1 4");
+  write("expected", shell("seq 301 600 | awk '{ print $1, $1 + 2 }'").out);
+  const Outcome outcome = shell(
+      "bytelane compare t --memory sram --vary cpu.merge_cycles=$(seq -s, 600) --shard 2/2 --jobs "
+      "2 --csv - | awk -F, 'NR == 1 { while ($++c != \"cycles\"); next } { print $1, $c }'");
+  EXPECT_EQ(outcome.out, read("expected")) << outcome.err;
+}
+
+TEST_F(Sweeps, ACommaInAPathIsNoSeparator) {
+  write("t,1", "load 1 4");
+  write("a,b/m,2.toml", "extends = 'textbook'\nbus.lanes = 2");
+  write("r,3.toml", "extends = 'sram'");
+  EXPECT_EQ(json("run t,1 --machine a,b/m,2.toml --memory r,3.toml")["transactions"], "3");
+  const Json mixed = json("compare t,1 --machine textbook,a,b/m,2.toml,ppc750");
+  EXPECT_EQ(mixed.size("runs"), 3U);
+  EXPECT_EQ(mixed["runs.1.machine"], "a,b/m,2.toml");
+  write("textbook,ppc750", "");
+  EXPECT_EQ(json("compare t,1 --machine textbook,ppc750").size("runs"), 2U);
+}
+
 TEST_F(Sweeps, AFailedPointLosesNoOther) {
   const Outcome outcome = shell("bytelane compare word-at-1 --vary bus.lanes=3,4 --json -");
   EXPECT_EQ(outcome.status, 2);
