@@ -4,6 +4,7 @@
 #include "sim/cli/outputs.hpp"
 #include "sim/cli/plan.hpp"
 #include "sim/config/crash_dump.hpp"
+#include "sim/report/caveats.hpp"
 #include "sim/report/csv.hpp"
 #include "sim/report/explain/explanation.hpp"
 #include "sim/report/html/run_page.hpp"
@@ -57,6 +58,7 @@ ExitStatus explain_command(const Options& options) {
     fail("explain takes one access, and no pattern or walk");
   const Reconstruction found = read_access(options.arguments, run.setup());
   if (found.needs_fault_policy && options.policies.empty()) run.spec.policy = Policy::fault;
+  if (!found.remarks.empty()) run.notes.push_back({std::string(kAssumedAccess), found.remarks});
   const Recordings recordings(options);
   const std::span runs(&run, 1);
   Reports reports(options, runs, {&recordings, 1});

@@ -32,7 +32,7 @@ void play_with_samples(TraceAccess record, TraceSink& sink) {
 
 std::optional<Incident> chosen_access(const RunResult& result) {
   if (result.fault) return result.fault;
-  if (!result.hot_spots.empty()) return result.hot_spots.front().first;
+  if (result.costliest) return result.costliest;
   return result.first_trap ? result.first_trap : result.first_misaligned;
 }
 

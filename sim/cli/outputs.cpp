@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "sim/report/caveats.hpp"
 #include "sim/report/colour.hpp"
 #include "sim/report/expectations.hpp"
 #include "sim/report/save_file.hpp"
@@ -51,11 +52,21 @@ void protect_inputs(std::vector<std::string> outputs, std::span<const Run> runs)
   }
 }
 
+/// A report in a file or a pipe may never be read, so its warnings also go to standard error.
+void print_warnings(std::span<const Run> runs) {
+  for (const Caveat& caveat : caveats_of(runs)) {
+    if (caveat.severity != Severity::warning) continue;
+    print_error(printable("note: " + (caveat.runs.empty() ? "" : '[' + caveat.runs + "] ") +
+                          caveat.sentences()));
+  }
+}
+
 }  // namespace
 
 Reports::Reports(const Options& options, std::span<const Run> runs,
                  std::span<const Recordings> recordings)
-    : command_line_(options.command_line),
+    : runs_(runs),
+      command_line_(options.command_line),
       of_program_(
           std::ranges::any_of(runs, [](const Run& run) { return run.spec.program.has_value(); })) {
   std::vector<std::string> outputs;
@@ -79,7 +90,11 @@ Reports::Reports(const Options& options, std::span<const Run> runs,
 }
 
 void Reports::write(const Writers& writers) {
-  if (json_) json_->write(writers.json());
+  if (json_) {
+    const auto json = writers.json();
+    const auto* const whole = std::get_if<std::string>(&json);
+    whole != nullptr ? json_->write(*whole) : std::get<JsonStream>(json)(*json_);
+  }
   if (csv_) csv_->write(writers.csv());
   if (wants_page()) {
     const Page page = writers.page();
@@ -92,8 +107,9 @@ void Reports::write(const Writers& writers) {
       if (*file) std::invoke(step, **file);
     }
   }
+  // A program has standard output to itself, so its report goes to standard error.
+  if (!show_text_ || (!of_program_ && isatty(STDOUT_FILENO) == 0)) print_warnings(runs_);
   if (!show_text_) return;
-  // A program has standard output to itself.
   if (!of_program_) return print_text(coloured_for(STDOUT_FILENO, writers.text()));
   if (std::fputs(coloured_for(STDERR_FILENO, writers.text()).c_str(), stderr) == EOF)
     fail_to("write the report to standard error");

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <variant>
+
 #include "sim/cli/recordings.hpp"
 #include "sim/report/html/page.hpp"
-#include "sim/report/run.hpp"
+#include "sim/report/json.hpp"
 #include "sim/support/output_file.hpp"
 
 namespace bytelane {
@@ -17,18 +19,19 @@ class Reports {
   using Writer = std::function<std::string()>;
   struct Writers {
     Writer text;
-    Writer json;
+    std::function<std::variant<std::string, JsonStream>()> json;
     Writer csv;
     std::function<Page()> page;
   };
-  /// The files appear only once all are written.
+  /// Writes the reports that were asked for. The files appear only once all are written.
   void write(const Writers& writers);
 
-  /// An output on standard output takes its place.
+  /// The text report is left out when another output goes to standard output.
   [[nodiscard]] bool shows_text() const { return show_text_; }
   [[nodiscard]] bool wants_page() const { return html_ || svg_; }
 
  private:
+  std::span<const Run> runs_;
   std::string command_line_;
   bool of_program_;
   bool show_text_ = true;

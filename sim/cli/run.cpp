@@ -3,11 +3,10 @@
 #include "sim/cli/outputs.hpp"
 #include "sim/cli/plan.hpp"
 #include "sim/platform/processes.hpp"
+#include "sim/report/caveats.hpp"
 #include "sim/report/csv.hpp"
 #include "sim/report/html/run_page.hpp"
 #include "sim/report/json.hpp"
-#include "sim/report/notes.hpp"
-#include "sim/report/program_text.hpp"
 #include "sim/report/run_text.hpp"
 
 namespace bytelane {
@@ -28,11 +27,10 @@ ExitStatus run_command(const Options& options) {
                  .page = [&] { return comparison_page(runs, access_panels(runs)); }});
 
   // With no text report, the exit status would otherwise come with no reason.
-  if (!reports.shows_text())
-    std::fputs((fault_note(run) + missed_value_note(run) +
-                (run.result.status == Status::crashed ? ending_note(run) : ""))
-                   .c_str(),
-               stderr);
+  for (const Caveat& caveat : caveats_of(run)) {
+    if (!reports.shows_text() && caveat.severity == Severity::failure)
+      std::fputs(caveat.paragraphs().c_str(), stderr);
+  }
   if (report_missed_expectations({&run, 1})) return ExitStatus::failed;
   if (run.result.fault) return ExitStatus::alignment_fault;
   return run.result.missed_values > 0 || run.result.program_failed() ? ExitStatus::failed

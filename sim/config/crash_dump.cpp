@@ -14,6 +14,9 @@
 namespace bytelane {
 namespace {
 
+/// An address below this is taken for a null pointer plus the offset of a field.
+constexpr Address kNullPageEnd = 0x1000;
+
 /// Dumps print registers in hex, often with no 0x.
 std::uint64_t register_value(const Setting& given) {
   const std::string& text = given.text();
@@ -100,17 +103,18 @@ class DumpReader {
           "not 0x300, a data storage interrupt",
           bits);
     }
-    remarks_ = fmt::format("DSISR names {}.", fmt::join(names, ", or "));
+    remarks_.push_back(fmt::format("DSISR names {}.", fmt::join(names, ", or ")));
     return candidates;
   }
 
-  /// Nothing if the flags fit both. Also notes if they mark a float.
+  /// The direction that the flags tell, if only one fits them. Also notes what they say of floats.
   std::optional<Direction> direction_by_flags() {
     std::optional<Direction> direction;
     for (const FaultRegister& reg : cpu_.trap.registers) {
       const std::optional<std::uint64_t> value = value_of(&reg);
       if (!value || reg.source != RegisterSource::flags) continue;
       if ((*value & reg.if_float) != 0) access_.kind = AccessClass::floating;
+      flags_tell_floats_ = flags_tell_floats_ || (reg.if_float & reg.telling_bits) != 0;
       const auto fits = [&](Direction tried) {
         access_.direction = tried;
         return ((*value ^ fault_value(cpu_, reg, access_)) & reg.telling_bits) == 0;
@@ -127,11 +131,18 @@ class DumpReader {
     return direction;
   }
 
-  /// The likeliest first.
+  [[nodiscard]] bool is_ruled_out(AccessClass kind, std::optional<Direction> direction) const {
+    if (kind == AccessClass::floating) return flags_tell_floats_;
+    // Zeroing a line can trap at any address, so it would otherwise explain every null pointer.
+    return kind == AccessClass::zero_line &&
+           (direction == Direction::load || access_.address < kNullPageEnd);
+  }
+
+  /// The accesses that could have set these flags, the likeliest first.
   std::vector<Access> allowed_by_flags() {
     const std::optional<Direction> direction = direction_by_flags();
     if (!direction)
-      remarks_ = "These registers do not tell a load from a store; a load is assumed.";
+      remarks_.emplace_back("These registers do not tell a load from a store; a load is assumed.");
 
     using enum AccessClass;
     const Setting* const stated = given_.find("class");
@@ -146,7 +157,7 @@ class DumpReader {
                                      {multiple, 16},
                                      {atomic, 4},
                                      {zero_line, setup_.cache.line}}) {
-      if (known ? kind != known : kind == zero_line && direction == Direction::load) continue;
+      if (known ? kind != known : is_ruled_out(kind, direction)) continue;
       candidates.push_back(
           {kind == zero_line ? Direction::store : direction.value_or(Direction::load), kind, size,
            access_.address, access_.pc});
@@ -154,7 +165,41 @@ class DumpReader {
     return candidates;
   }
 
-  /// The first candidate on which the machine raises its interrupt.
+  [[nodiscard]] Verdict judge(const Access& access) const {
+    return AlignmentJudge(cpu_, Policy::native, regions_, true).judge(access);
+  }
+
+  /// Says why no rule of the machine explains the dump.
+  void remark_on_no_trap(const Access& access) {
+    remarks_.push_back(fmt::format(
+        "The rules of {} do not raise the {} for that at this address: {}", setup_.machine_name,
+        cpu_.trap.name,
+        judge(access).misaligned
+            ? "either its checks were switched on, or the dump is from another --machine."
+            : "the address is aligned, so this is probably another kind of fault."));
+  }
+
+  /// Names what else could have raised the interrupt, beside the access that is shown.
+  void remark_on_others(const Access& likeliest, std::span<const std::string_view> classes) {
+    remarks_.push_back(fmt::format(
+        "At this address {} traps on: {}. The first is shown; size= and class= choose another.",
+        setup_.machine_name, fmt::join(classes, ", ")));
+    const Verdict verdict = judge(likeliest);
+    if (verdict.misaligned && !is_interrupt(verdict.action) &&
+        cpu_.switchable.contains(Action::trap)) {
+      remarks_.push_back(fmt::format(
+          "It may also be a plain {} (class={}), if the core's checks were switched on.",
+          name_of(likeliest.direction), name_of(likeliest.kind)));
+      remarks_.push_back(setup_.rule_notes[likeliest.kind]);
+    }
+    if (!verdict.misaligned && classes.front() == name_of(AccessClass::zero_line)) {
+      remarks_.emplace_back(
+          "The address is aligned, so if the instruction zeroes no cache line, this is another "
+          "kind of fault.");
+    }
+  }
+
+  /// Picks the first candidate on which the machine raises its interrupt.
   Reconstruction choose(const std::vector<Access>& candidates) {
     std::optional<Reconstruction> chosen;
     std::vector<std::string_view> classes;
@@ -164,9 +209,7 @@ class DumpReader {
         region = {candidate.address, candidate.address, RegionKind::uncached};
         regions_.add(*region);
       }
-      if (!is_interrupt(
-              AlignmentJudge(cpu_, Policy::native, regions_, true).judge(candidate).action))
-        continue;
+      if (!is_interrupt(judge(candidate).action)) continue;
       if (!chosen) chosen = {{.access = candidate, .has_class = true}, "", region};
       if (std::ranges::count(classes, name_of(candidate.kind)) == 0)
         classes.push_back(name_of(candidate.kind));
@@ -175,17 +218,17 @@ class DumpReader {
       chosen = {.record = {.access = candidates.front(), .has_class = true},
                 .remarks = "",
                 .needs_fault_policy = true};
-      remarks_ += fmt::format(
-          " The rules of {} do not raise the {} for that at this address: either its checks were "
-          "switched on, or the dump is from another --machine.",
-          setup_.machine_name, cpu_.trap.name);
+      remark_on_no_trap(candidates.front());
     } else if (candidates.size() > 1) {
-      remarks_ += fmt::format(
-          " At this address {} traps on: {}. The first is shown; size= and class= choose another.",
-          setup_.machine_name, fmt::join(classes, ", "));
+      remark_on_others(candidates.front(), classes);
+    }
+    if (access_.address < kNullPageEnd) {
+      remarks_.push_back(
+          fmt::format("{:#x} is close to 0, which suggests a null pointer.", access_.address));
     }
     check_zero_line(chosen->record.access);
-    chosen->remarks = remarks_;
+    std::erase(remarks_, "");
+    chosen->remarks = fmt::to_string(fmt::join(remarks_, " "));
     return *chosen;
   }
 
@@ -194,7 +237,8 @@ class DumpReader {
   Settings given_;
   RegionMap regions_;
   Access access_;
-  std::string remarks_;
+  bool flags_tell_floats_ = false;
+  std::vector<std::string> remarks_;
 };
 
 }  // namespace

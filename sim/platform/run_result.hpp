@@ -15,29 +15,41 @@ namespace bytelane {
 enum class Status : std::uint8_t { ok, fault, crashed, error };
 constexpr auto names(Status) { return name_list("ok", "fault", "error", "error"); }
 
-/// An access that the report will speak of.
+/// An access that the report singles out, such as the first trap.
 struct Incident {
   Access access;
   Verdict verdict;
-  std::uint64_t line = 0;    ///< 0 if it has none.
-  std::uint64_t value = 0;   ///< Loaded.
-  std::uint64_t wanted = 0;  ///< By expect=, or else what the bytes at the address hold.
+  std::uint64_t line = 0;    ///< The access's line in the trace, or 0 if it has none.
+  std::uint64_t value = 0;   ///< The value that a load returned.
+  std::uint64_t wanted = 0;  ///< The value of expect=, or else that of the bytes at the address.
 };
 
-struct HotSpot {
-  Address pc = 0;
-  std::uint64_t misaligned = 0;
-  CpuCycle extra_cycles;
-  Incident first;
-  std::bitset<256> offsets;  ///< From the alignment that it needs.
-
-  [[nodiscard]] std::vector<unsigned> offset_list() const {
+/// The offsets from their alignment at which accesses were seen.
+struct Offsets : std::bitset<256> {
+  [[nodiscard]] std::vector<unsigned> list() const {
     std::vector<unsigned> seen;
-    for (unsigned offset = 0; offset < offsets.size(); ++offset) {
-      if (offsets[offset]) seen.push_back(offset);
+    for (unsigned offset = 0; seen.size() < count(); ++offset) {
+      if (test(offset)) seen.push_back(offset);
     }
     return seen;
   }
+};
+
+/// What a PC, or all the PCs of a source line, are charged with.
+struct Charge {
+  std::uint64_t misaligned = 0;
+  CpuCycle extra_cycles;  ///< What the accesses themselves add, without their side effects.
+  Offsets offsets;
+
+  [[nodiscard]] bool outranks(const Charge& other) const {
+    return std::tie(extra_cycles, misaligned) > std::tie(other.extra_cycles, other.misaligned);
+  }
+};
+
+/// A PC with a misaligned access or a trap. A comparison may hold millions, so keep it small.
+struct HotSpot : Charge {
+  Address pc = 0;
+  std::optional<std::uint32_t> instruction;
 };
 
 struct ProgramOutput {
@@ -53,39 +65,42 @@ struct Totals {
   bool what_if = false;
   Ledger ledger;
   Ledger baseline;
+  CpuCycle charged_cycles;  ///< The sum of what each access was charged, with or without a PC.
   AccessCounters counters;
   DataPath::CacheCounters cache;
   MemoryCounters memory;
-  std::optional<Energy> energy;     ///< Of DRAM.
+  std::optional<Energy> energy;     ///< Only DRAM has an energy model.
   std::uint64_t missed_values = 0;  ///< Loads that did not get their expect=.
 
-  std::uint64_t own_instructions = 0;  ///< Of a program or a lackey trace, without a handler's.
+  std::uint64_t own_instructions = 0;  ///< A program's or lackey trace's, without the handler's.
   std::optional<ProgramTotals> program;
   std::optional<RequestTotals> requests;
-  bool output_differs = false;  ///< From that of the run whose output a comparison shows.
+  bool output_differs = false;  ///< The output is not the one that the comparison shows.
 
   std::optional<Incident> fault;
+  std::optional<Incident> costliest;  ///< The first access of the costliest PC.
   std::optional<Incident> first_misaligned;
   std::optional<Incident> first_trap;
   std::optional<Incident> first_corrupted;
   std::optional<Incident> first_missed;
 
-  /// Whether it ran to the end with the right data.
+  /// Whether the run went to the end with the right data.
   [[nodiscard]] bool sound() const {
     return status == Status::ok && counters.corrupted == 0 && missed_values == 0 && !output_differs;
   }
   [[nodiscard]] bool program_failed() const {
     return status == Status::crashed || (program && program->exit_code != 0);
   }
-  [[nodiscard]] double share_of(const HotSpot& spot) const {
-    return static_cast<double>(spot.extra_cycles.count) /
-           static_cast<double>(std::max<std::int64_t>(1, ledger.now().count));
-  }
   /// The baseline stops at a fault, and waits while a program's own handler runs.
   [[nodiscard]] bool has_baseline() const {
     return status == Status::ok && (!program || !program->ended_in_handler);
   }
-  /// To the aligned baseline.
+  /// What the misaligned accesses add or save by leaving other cache lines and DRAM rows behind.
+  [[nodiscard]] std::optional<CpuCycle> side_effect_cycles() const {
+    if (!has_baseline()) return std::nullopt;
+    return ledger.now() - baseline.now() - charged_cycles;
+  }
+  /// The run's cycles over those of the aligned baseline.
   [[nodiscard]] std::optional<double> ratio() const {
     if (!has_baseline() || baseline.now().count == 0) return std::nullopt;
     return static_cast<double>(ledger.now().count) / static_cast<double>(baseline.now().count);
@@ -96,8 +111,8 @@ struct RunResult : Totals {
   DramProfile profile;
   std::vector<HotSpot> hot_spots;  ///< Costliest first.
   std::vector<Note> notes;         ///< What the simulation itself noticed.
-  std::string error;               ///< Or the cause of a crash.
-  ProgramOutput output;            ///< Kept only in a comparison.
+  std::string error;               ///< Why the run failed, or the program crashed.
+  ProgramOutput output;            ///< Only a comparison keeps the program's output.
 
   static RunResult failure(std::string why) {
     RunResult result;

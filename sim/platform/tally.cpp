@@ -25,19 +25,28 @@ void Tally::note(const Incident& incident, CpuCycle extra_cycles) {
     result.first_corrupted.emplace(incident).wanted = value_in_memory(access);
   }
 
+  const CpuCycle charged = verdict.action == Action::fault ? CpuCycle{} : extra_cycles;
+  result.charged_cycles += charged;
   if (!access.pc) return;
-  HotSpot& spot = hot_spots_[*access.pc];
-  spot.pc = *access.pc;
-  if (spot.first.access.size == 0) {
-    spot.first = incident;
-    if (hot_spots_.size() > kMostHotSpots)
-      fail("more than {} different PCs have misaligned accesses or traps; is the PC column right?",
-           kMostHotSpots);
-  }
-  if (verdict.action != Action::fault) spot.extra_cycles += extra_cycles;
+  Charge& charge = by_pc_.try_emplace(*access.pc, PcTally{{}, incident}).first->second.charge;
+  if (by_pc_.size() > kMostHotSpots)
+    fail("more than {} different PCs have misaligned accesses or traps; is the PC column right?",
+         kMostHotSpots);
+  charge.extra_cycles += charged;
   if (!verdict.misaligned) return;
-  ++spot.misaligned;
-  spot.offsets.set(offset_in(access.address, verdict.alignment));
+  ++charge.misaligned;
+  charge.offsets.set(offset_in(access.address, verdict.alignment));
+}
+
+void Tally::rank_hot_spots() {
+  std::vector<HotSpot>& spots = result.hot_spots;
+  spots.reserve(by_pc_.size());
+  for (const auto& [pc, tally] : by_pc_)
+    spots.push_back({tally.charge, pc, tally.first.access.instruction});
+  std::ranges::sort(spots, [](const HotSpot& a, const HotSpot& b) {
+    return a.outranks(b) || (!b.outranks(a) && a.pc < b.pc);
+  });
+  if (!spots.empty()) result.costliest = by_pc_[spots.front().pc].first;
 }
 
 std::uint64_t Tally::value_in_memory(const Access& access) {
@@ -59,13 +68,7 @@ RunResult Tally::finish() {
   result.energy = board_.memory().energy_at(board_.bus_cycle());
   result.profile = board_.memory().profile();
   board_.memory().observe(nullptr);  // A waveform runs on for two clocks.
-
-  result.hot_spots.reserve(hot_spots_.size());
-  for (const auto& [pc, spot] : hot_spots_) result.hot_spots.push_back(spot);
-  std::ranges::sort(result.hot_spots, [](const HotSpot& a, const HotSpot& b) {
-    return std::tie(b.extra_cycles, b.misaligned, a.pc) <
-           std::tie(a.extra_cycles, a.misaligned, b.pc);
-  });
+  rank_hot_spots();
   return result;
 }
 

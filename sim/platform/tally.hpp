@@ -14,18 +14,28 @@ class Tally {
 
   RunResult result;
 
-  /// For an access that was not simply aligned.
+  /// Counts an access that was not simply aligned.
   void note(const Incident& incident, CpuCycle extra_cycles);
-  void add_extra_cycles(Address pc, CpuCycle cycles) { hot_spots_[pc].extra_cycles += cycles; }
+  /// Charges a PC with the time of the program's own handler, once that has returned.
+  void add_extra_cycles(Address pc, CpuCycle cycles) {
+    result.charged_cycles += cycles;
+    by_pc_[pc].charge.extra_cycles += cycles;
+  }
 
-  /// From the CPU's thread, after the last access.
+  /// Call this from the CPU's thread, after the last access.
   RunResult finish();
 
  private:
+  struct PcTally {
+    Charge charge;
+    Incident first;
+  };
+
+  void rank_hot_spots();
   std::uint64_t value_in_memory(const Access& access);
 
   Board& board_;
-  std::unordered_map<Address, HotSpot> hot_spots_;
+  std::unordered_map<Address, PcTally> by_pc_;
 };
 
 }  // namespace bytelane

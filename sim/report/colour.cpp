@@ -3,8 +3,8 @@
 #include <fmt/color.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdlib>
-#include <sstream>
 
 namespace bytelane {
 namespace {
@@ -14,31 +14,31 @@ std::string_view variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-void paint(std::string& line, std::size_t from, std::size_t to, fmt::text_style style) {
-  line.replace(from, to - from, fmt::format(style, "{}", line.substr(from, to - from)));
-}
-
 }  // namespace
 
-std::string coloured_for(int stream, std::string report) {
-  if (isatty(stream) == 0 || !variable("NO_COLOR").empty() || variable("TERM") == "dumb")
-    return report;
-  constexpr std::string_view kBlock = "\xE2\x96";  // How the characters of a bar start.
-  std::istringstream lines(report);
-  report.clear();
-  for (std::string line; std::getline(lines, line); report += line + '\n') {
-    const auto starts = [&](std::string_view lead) { return line.starts_with(lead); };
-    if (report.empty()) {
-      paint(line, 0, line.size(), fmt::emphasis::bold);
-    } else if (starts("Stopped by") || starts("Wrong data") || starts("The program crashed")) {
-      paint(line, 0, line.size(), fmt::fg(fmt::terminal_color::red));
-    } else if (starts("Cheapest with") || starts("Fastest:")) {
-      paint(line, 0, line.size(), fmt::fg(fmt::terminal_color::green));
-    } else if (const std::size_t bar = line.find(kBlock); bar != std::string::npos) {
-      paint(line, bar, line.rfind(kBlock) + kBlock.size() + 1, fmt::fg(fmt::terminal_color::cyan));
-    }
+std::string styled(Style style, std::string_view text) {
+  using enum fmt::terminal_color;
+  constexpr std::array<fmt::text_style, 6> kLooks{fmt::text_style{}, fmt::emphasis::bold,
+                                                  fmt::fg(green),    fmt::fg(yellow),
+                                                  fmt::fg(red),      fmt::fg(cyan)};
+  const std::size_t end = text.find_last_not_of('\n') + 1;
+  if (end == 0) return std::string(text);
+  return fmt::format(kLooks[static_cast<std::size_t>(style)], "{}", text.substr(0, end))
+      .append(text.substr(end));
+}
+
+std::string coloured_for(int stream, std::string_view report) {
+  if (isatty(stream) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb")
+    return std::string(report);
+  // A user's text has passed through printable(), so every escape sequence is one of ours.
+  std::string plain;
+  bool in_sequence = false;
+  for (const char letter : report) {
+    in_sequence = in_sequence || letter == '\x1b';
+    if (!in_sequence) plain += letter;
+    in_sequence = in_sequence && letter != 'm';
   }
-  return report;
+  return plain;
 }
 
 }  // namespace bytelane

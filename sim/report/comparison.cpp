@@ -6,16 +6,9 @@
 
 #include "sim/report/dram_text.hpp"
 #include "sim/report/notes.hpp"
-#include "sim/report/program_text.hpp"
 
 namespace bytelane {
 namespace {
-
-std::string output_note(const Run& run) {
-  return run.result.output_differs
-             ? "The program's output or exit code differs from that shown above.\n"
-             : "";
-}
 
 std::string flaw_of(const Totals& totals) {
   if (totals.status != Status::ok)
@@ -42,14 +35,9 @@ Comparison::Comparison(std::span<const Run> all_runs) : runs(all_runs), axes(run
   of_requests = of_requests && std::ranges::all_of(runs, [](const Run& run) {
                   return run.result.requests || run.result.status == Status::error;
                 });
-  const auto same_clock = [&](const Run& run) {
-    return run.setup().memory.clock_ns == runs.front().setup().memory.clock_ns &&
-           run.setup().cpu.clock_multiple == runs.front().setup().cpu.clock_multiple;
-  };
-  if (!std::ranges::all_of(runs, same_clock)) bars_show = Measure::time;
-  if (!of_requests && (axes.input || axes.machine)) bars_show = Measure::ratio;
-  std::ranges::stable_sort(sound_, {},
-                           [](const Run* run) { return nanoseconds(run->result, run->setup()); });
+  if (axes.clock && (of_requests || !axes.input)) bars_show = Measure::time;
+  if (axes.machine && !of_requests && !axes.input) bars_show = Measure::ratio;
+  std::ranges::stable_sort(sound_, {}, [&](const Run* run) { return cost_of(run); });
 
   if (const Run* run = baseline_run()) {
     Row& row = rows.emplace_back(Row{{"(aligned)"}, {}});
@@ -70,6 +58,7 @@ Comparison::Comparison(std::span<const Run> all_runs) : runs(all_runs), axes(run
 }
 
 double Comparison::measure(const Totals& totals, const Setup& setup) const {
+  if (bars_show == Measure::cycles) return static_cast<double>(totals.ledger.now().count);
   return bars_show == Measure::ratio ? totals.ratio().value_or(0) : nanoseconds(totals, setup);
 }
 
@@ -97,7 +86,7 @@ std::string Comparison::counts() const {
                      run->result.counters.misaligned);
 }
 
-/// A run whose aligned baseline is that of all, if they differ only in policy.
+/// If the runs differ only in policy they share one aligned baseline, and this run holds it.
 const Run* Comparison::baseline_run() const {
   const auto finished =
       std::ranges::find_if(runs, [](const Run& run) { return run.result.has_baseline(); });
@@ -105,14 +94,18 @@ const Run* Comparison::baseline_run() const {
                                                                                  : nullptr;
 }
 
-/// Whether the program's runs did different work, so that their cycles cannot be ranked.
+/// Whether programs did different work, so that their cycles cannot be ranked. Runs of one program
+/// must end at the same PC, and different programs with the same exit code.
 bool Comparison::work_differs() const {
   return std::ranges::any_of(runs, [&](const Run& run) {
     const std::optional<ProgramTotals>& program = run.result.program;
-    return program &&
-           (run.result.output_differs || program->was_cut_short() ||
-            (run.result.sound() &&
-             program->last_pc != sound_.front()->result.program.value_or(*program).last_pc));
+    if (!program) return false;
+    if (run.result.output_differs || program->was_cut_short()) return true;
+    if (!run.result.sound()) return false;
+    const Run& best = *sound_.front();
+    const ProgramTotals other = best.result.program.value_or(*program);
+    return run.scenario == best.scenario ? program->last_pc != other.last_pc
+                                         : program->exit_code != other.exit_code;
   });
 }
 
@@ -121,63 +114,82 @@ bool Comparison::walks_differ() const {
          std::ranges::any_of(runs, [](const Run& run) { return run.walk != nullptr; });
 }
 
+std::optional<Note> Comparison::why_not_ranked() const {
+  const auto because = [](const std::string& reason) {
+    return Note{"not-ranked", "The runs are not ranked: " + reason};
+  };
+  if (runs.size() > 1 && work_differs())
+    return because("they were cut short, or ended or printed differently.");
+  if (axes.input || axes.machine || sound_.size() < 2) return std::nullopt;
+  const RunResult& best = sound_.front()->result;
+  if (of_requests && std::ranges::any_of(sound_, [&](const Run* run) {
+        return run->result.memory.bytes != best.memory.bytes;
+      })) {
+    return because(
+        "a request with no length is one burst, so they moved different amounts of data. Set "
+        "dram.request_size to give them the same work.");
+  }
+  if (!axes.clock) return std::nullopt;
+  if (!of_requests)
+    return because("the CPU's clock is cpu.clock_multiple times the memory's, so it differs too.");
+  if (best.requests->is_timed)
+    return because("the trace's times count clocks, so a faster clock also plays it faster.");
+  return std::nullopt;
+}
+
 std::string Comparison::verdict() const {
-  if (one_setup_ && work_differs())
-    return "The runs are not ranked: they were cut short, or ended or printed differently.";
+  if (const std::optional<Note> reason = why_not_ranked()) return reason->text;
   if (const Run* run = baseline_run(); run != nullptr && run->result.counters.misaligned == 0 &&
                                        !run->spec.program && axes.policy &&
                                        run->result.ledger.traps == 0) {
     return "No access is misaligned, so the policy makes no difference.";
   }
-  if (axes.input || axes.machine || work_differs() || sound_.size() < 2) return "";
-  const RunResult& best = sound_.front()->result;
-  if (of_requests && std::ranges::any_of(sound_, [&](const Run* run) {
-        return run->result.memory.bytes != best.memory.bytes;
-      })) {
-    return "The runs are not ranked: a request with no length is one burst, so they moved "
-           "different amounts of data. Set dram.request_size to give them the same work.";
-  }
-  if (bars_show == Measure::time && (!of_requests || best.requests->is_timed)) {
-    return of_requests ? "The runs are not ranked: the trace's times count clocks, so a faster "
-                         "clock also plays it faster."
-                       : "The runs are not ranked: the CPU's clock is cpu.clock_multiple times the "
-                         "memory's, so it differs too.";
-  }
-  constexpr std::size_t kMostNamed = 8;
-  std::vector<std::string> cheapest;
-  for (const Run* run : sound_) {
-    if (nanoseconds(run->result, run->setup()) !=
-        nanoseconds(sound_.front()->result, sound_.front()->setup()))
-      break;
-    cheapest.push_back(cheapest.size() == kMostNamed
-                           ? "and more"
-                           : axes.name(*run) + (run->result.what_if ? "*" : ""));
-    if (cheapest.size() > kMostNamed) break;
-  }
-  return fmt::format("{}: {}.", of_requests ? "Fastest" : "Cheapest with the right data",
-                     fmt::join(cheapest, ", "));
+  return sound_.size() < 2 || (axes.machine && !axes.input) ? "" : ranking();
 }
 
-std::vector<const Run*> Comparison::runs_for_hot_spots() const {
+/// The runs that tie with the first of `ranked`, those that the real core can do before what-ifs.
+std::vector<const Run*> Comparison::cheapest_of(std::vector<const Run*> ranked) const {
+  const double least = cost_of(ranked.front());
+  std::erase_if(ranked, [&](const Run* run) { return cost_of(run) != least; });
+  std::ranges::stable_partition(ranked, [](const Run* run) { return !run->result.what_if; });
+  return ranked;
+}
+
+std::string Comparison::ranking() const {
+  const std::vector<const Run*> cheapest = cheapest_of(sound_);
+  std::string text = fmt::format(
+      "{}: {}.", of_requests ? "Fastest" : "Cheapest with the right data", names_of(cheapest));
+  if (cheapest.front()->result.what_if) {
+    std::vector<const Run*> real = sound_;
+    std::erase_if(real, [](const Run* run) { return run->result.what_if; });
+    text += real.empty() ? " No run that the real core can do ended with the right data."
+                         : fmt::format(" Cheapest that the real core can do: {}.",
+                                       names_of(cheapest_of(real)));
+  }
+  if (const double times = times_cheapest(*sound_.back()).value_or(1); axes.input && times > 1) {
+    text += fmt::format(" The costliest, {}, takes {:.2f}x the {}.", names_of({&sound_.back(), 1}),
+                        times, bars_show == Measure::time ? "time" : "cycles");
+  }
+  return text;
+}
+
+bool Comparison::ranks_inputs() const { return axes.input && !walks_differ(); }
+
+std::optional<double> Comparison::times_cheapest(const Run& run) const {
+  if (!run.result.sound() || cost_of(sound_.front()) == 0) return std::nullopt;
+  return cost_of(&run) / cost_of(sound_.front());
+}
+
+std::vector<const Run*> Comparison::runs_for_sites() const {
   if (one_setup_ || sound_.empty()) return {sound_.rbegin(), sound_.rend()};
   return {*std::ranges::max_element(sound_.rbegin(), sound_.rend(), {},
                                     [](const Run* run) { return run->result.ratio(); })};
 }
 
-std::vector<std::pair<std::string, std::string>> Comparison::notes() const {
-  std::vector<std::pair<std::string, std::string>> found;
-  for (const auto note_of :
-       {pins_note, fault_note, wrong_data_note, missed_value_note, handler_note, strict_build_note,
-        ending_note, output_note, wrap_note}) {
-    for (const Run& run : runs) {
-      const std::string note = note_of(run);
-      if (note.empty() || (note_of == missed_value_note && run.result.first_corrupted)) continue;
-      const auto same = std::ranges::find(found, note, &decltype(found)::value_type::second);
-      same == found.end() ? static_cast<void>(found.emplace_back(axes.name(run), note))
-                          : static_cast<void>(same->first += ", " + axes.name(run));
-    }
-  }
-  return found;
+std::vector<Caveat> Comparison::caveats() const {
+  // The table of sites covers the traps of several runs.
+  return caveats_of(runs,
+                    {kWhatIf, kClocksDiffer, kAssumedAccess, runs.size() > 1 ? kFirstTrap : ""});
 }
 
 }  // namespace bytelane

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/report/run.hpp"
+#include "sim/report/caveats.hpp"
 
 namespace bytelane {
 
@@ -11,16 +11,17 @@ class Comparison {
  public:
   explicit Comparison(std::span<const Run> all_runs);
 
-  /// A run, or the aligned baseline of all.
+  /// A run, or the aligned baseline that all runs share.
   struct Row {
     std::vector<std::string> labels;
     Totals totals;
-    const Run* run = nullptr;  ///< Null for the baseline.
-    double length = 0;         ///< Of its bar, up to 1.
+    const Run* run = nullptr;  ///< The baseline has no run.
+    double length = 0;         ///< The length of the row's bar, from 0 to 1.
     std::string flaw{};        ///< A word that stands in place of the bar.
   };
 
-  /// Cycles of different inputs, machines or clocks are not alike.
+  /// What the bars show and the ranking goes by. Several inputs are weighed by their cycles, one
+  /// input on several machines by each one's ratio, and one on several clocks by time.
   enum class Measure : std::uint8_t { cycles, time, ratio };
 
   std::span<const Run> runs;
@@ -30,22 +31,32 @@ class Comparison {
   Measure bars_show = Measure::cycles;
 
   [[nodiscard]] std::string title() const;
-  /// "400 accesses, 300 misaligned.", if that holds for all.
+  /// "400 accesses, 300 misaligned.", if that holds for all runs.
   [[nodiscard]] std::string counts() const;
+  /// Why ranking the runs would mislead, if it would.
+  [[nodiscard]] std::optional<Note> why_not_ranked() const;
+  /// Names the cheapest runs, or says why not. It is empty if there is nothing to rank.
   [[nodiscard]] std::string verdict() const;
-  /// The runs to show hot spots for, that whose misaligned accesses cost most first.
-  [[nodiscard]] std::vector<const Run*> runs_for_hot_spots() const;
-  /// Each with the names of the runs that it is about.
-  [[nodiscard]] std::vector<std::pair<std::string, std::string>> notes() const;
+  /// Whether a row's cost is given as a multiple of the cheapest run's.
+  [[nodiscard]] bool ranks_inputs() const;
+  /// A sound run's cost over that of the cheapest.
+  [[nodiscard]] std::optional<double> times_cheapest(const Run& run) const;
+  /// The runs whose sites are shown. Misaligned accesses cost most in the first.
+  [[nodiscard]] std::vector<const Run*> runs_for_sites() const;
+  /// The caveats that neither the legend nor the preface tells.
+  [[nodiscard]] std::vector<Caveat> caveats() const;
   [[nodiscard]] bool walks_differ() const;
 
  private:
   [[nodiscard]] const Run* baseline_run() const;
   [[nodiscard]] bool work_differs() const;
   [[nodiscard]] double measure(const Totals& totals, const Setup& setup) const;
+  [[nodiscard]] double cost_of(const Run* run) const { return measure(run->result, run->setup()); }
+  [[nodiscard]] std::vector<const Run*> cheapest_of(std::vector<const Run*> ranked) const;
+  [[nodiscard]] std::string ranking() const;
 
   bool one_setup_ = true;
-  std::vector<const Run*> sound_;  ///< Cheapest first.
+  std::vector<const Run*> sound_;  ///< The runs that ended with the right data, cheapest first.
 };
 
 }  // namespace bytelane

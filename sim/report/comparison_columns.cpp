@@ -71,6 +71,12 @@ std::vector<FigureColumn> main_columns(const Comparison& comparison) {
                                                             : "-";
                                      }});
   }
+  if (comparison.ranks_inputs()) {
+    columns.insert(columns.begin() + 1, {"of least", [&comparison](Line row) {
+                                           return or_dash(comparison.times_cheapest(*row.run),
+                                                          "{:.2f}x");
+                                         }});
+  }
   if (std::ranges::any_of(comparison.runs,
                           [](const Run& run) { return run.result.energy.has_value(); })) {
     columns.push_back({"energy", [](Line row) {
@@ -105,9 +111,12 @@ std::vector<std::string> legend_of(const Comparison& comparison) {
         " The cycles are the sum of the base cost, extra transactions, shifting, the trap handler, "
         "and waits for DRAM rows, refreshes and cache misses.";
   }
-  if (comparison.bars_show == Comparison::Measure::time)
-    text += " The clocks differ, so the bars show time.";
-  if (comparison.bars_show == Comparison::Measure::ratio) text += " The bars show the ratio.";
+  if (comparison.ranks_inputs()) text += " 'Of least' is against the cheapest run.";
+  constexpr std::array kShown = name_list("cycles", "time", "the ratio");
+  if (comparison.axes.clock) text += " The clocks differ, so cycles are not equally long.";
+  if (comparison.axes.clock || comparison.axes.input || comparison.axes.machine)
+    text +=
+        fmt::format(" The bars show {}.", kShown[static_cast<std::size_t>(comparison.bars_show)]);
   if (std::ranges::none_of(comparison.runs, [](const Run& run) { return run.result.what_if; }))
     return {text};
   return {text, "* A what-if: the real core cannot do this."};

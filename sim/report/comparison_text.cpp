@@ -6,8 +6,7 @@
 
 #include "sim/report/break_even.hpp"
 #include "sim/report/comparison_columns.hpp"
-#include "sim/report/hot_spot_text.hpp"
-#include "sim/report/notes.hpp"
+#include "sim/report/site_text.hpp"
 #include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
 
@@ -26,19 +25,21 @@ Table table_of(const Comparison& comparison, const Columns& left, std::size_t ba
   for (const Axes::Label& label : comparison.axes.labels(comparison.runs.front()))
     cells.push_back(label.heading);
   Table table(std::string(cells.size(), '<') + std::string(left.size(), '>') +
-              (bar_width == 0 ? "" : "<") + std::string(right.size(), '>'));
-  const auto add_row = [&](const std::string& mark, auto cell_of) {
+              (bar_width == 0 ? "" : "=") + std::string(right.size(), '>'));
+  const auto add_row = [&](const std::string& mark, Style style, auto cell_of) {
     for (const FigureColumn& column : left) cells.push_back(cell_of(column));
     if (bar_width != 0) cells.push_back(mark);
     for (const FigureColumn& column : right) cells.push_back(cell_of(column));
-    table.add(cells);
+    table.add(cells, style);
   };
-  add_row(std::string(bar_width, ' '), [](const FigureColumn& column) { return column.heading; });
+  add_row(std::string(bar_width, ' '), Style::plain,
+          [](const FigureColumn& column) { return column.heading; });
   for (const Comparison::Row& row : comparison.rows) {
     cells = row.labels;
     const std::string flaw =
         row.flaw.size() > bar_width ? row.flaw.substr(0, row.flaw.find(' ')) : row.flaw;
     add_row(flaw.empty() ? bar(row.length, bar_width) : flaw,
+            flaw.empty() ? Style::bar : Style::failure,
             [&](const FigureColumn& column) { return column.cell(row); });
   }
   return table;
@@ -74,18 +75,14 @@ std::string comparison_text(std::span<const Run> runs) {
   const Scenario* const only = comparison.axes.input ? nullptr : runs.front().scenario.get();
   std::string legend;
   for (const std::string& text : legend_of(comparison)) legend += paragraph(text);
-  std::vector<std::string> sections{paragraph(comparison.title()) +
-                                        paragraph(only != nullptr ? only->description : "") +
-                                        paragraph(comparison.counts()),
-                                    tables(comparison),
-                                    legend,
-                                    paragraph(comparison.verdict()),
-                                    break_even_text(runs),
-                                    hot_spot_text(comparison.runs_for_hot_spots())};
-  for (const auto& [names, note] : comparison.notes())
-    sections.push_back(paragraph(fmt::format("[{}]", names)).append(note));
-  if (only != nullptr) sections.push_back(paragraph(only->lesson));
-  return join_sections(sections);
+  return join_sections(
+      {styled(Style::title, paragraph(comparison.title())) +
+           paragraph(only != nullptr ? only->description : "") + paragraph(comparison.counts()),
+       tables(comparison), legend,
+       styled(comparison.why_not_ranked() ? Style::warning : Style::best,
+              paragraph(comparison.verdict())),
+       break_even_text(runs), site_text(comparison.runs_for_sites()),
+       caveat_text(comparison.caveats()), paragraph(only != nullptr ? only->lesson : "")});
 }
 
 }  // namespace bytelane

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/report/caveats.hpp"
 #include "sim/report/figures.hpp"
 
 namespace bytelane {
@@ -15,6 +16,11 @@ std::vector<Figure> row_of(const Run& run) {
   if (run.axes.input) row.push_back({"input", run.scenario->name});
   for (const Setting& setting : run.varied) row.push_back({setting.key, setting.text()});
   for (Figure& figure : figures_of(run)) row.push_back(std::move(figure));
+  std::vector<std::string> kinds;
+  for (const Caveat& caveat : caveats_of(run)) {
+    if (std::ranges::count(kinds, caveat.note.kind) == 0) kinds.push_back(caveat.note.kind);
+  }
+  row.push_back({"notes", fmt::to_string(fmt::join(kinds, " "))});
   return row;
 }
 

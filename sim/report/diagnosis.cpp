@@ -31,6 +31,14 @@ std::string what_it_does(Action action, const CpuConfig& cpu, SplitOrder order =
   }
 }
 
+/// What the real core does with the access: a class that it splits may still trap by another rule.
+Action own_action(const Setup& setup, const Access& access) {
+  const RegionMap normal_memory;
+  return AlignmentJudge(setup.cpu, Policy::native, normal_memory, setup.cache.on())
+      .judge(access)
+      .action;
+}
+
 std::string rule_behind(const RunSpec& spec, const Access& access, const Verdict& verdict) {
   const Setup& setup = *spec.setup;
   const std::string& machine = setup.machine_name;
@@ -41,7 +49,7 @@ std::string rule_behind(const RunSpec& spec, const Access& access, const Verdict
     case Reason::policy:
       return fmt::format("The '{}' policy is to {}. The rule of {} itself is to {}{}.",
                          name_of(spec.policy), what_it_does(verdict.action, setup.cpu, rule.order),
-                         machine, what_it_does(rule.action, setup.cpu, rule.order),
+                         machine, what_it_does(own_action(setup, access), setup.cpu, rule.order),
                          verdict.what_if ? ", so this is a what-if" : "");
     case Reason::atomic:
       return fmt::format(
@@ -73,13 +81,17 @@ std::string rule_behind(const RunSpec& spec, const Access& access, const Verdict
   }
 }
 
-std::string consequence(const RunSpec& spec, const Verdict& verdict) {
-  const HandlerConfig& handler = spec.setup->cpu.handler;
+std::string consequence(const Run& run, const Access& access, const Verdict& verdict) {
+  const HandlerConfig& handler = run.setup().cpu.handler;
+  if (verdict.by_program) {
+    return stopped_by(run, access)
+               ? "The program's own handler then ran and never returned: the program ended in it."
+               : "The program's own handler then runs.";
+  }
   if (verdict.action == Action::fault) {
     return "Nothing emulates the access, so the run stops with memory and registers untouched.";
   }
   if (verdict.action != Action::trap) return "";
-  if (verdict.by_program) return "The program's own handler then runs.";
   return handler.installed
              ? fmt::format("A handler ({}) then does the access in software.", handler.name)
              : fmt::format("The machine has no handler, so that of {} does the access in software.",
@@ -132,8 +144,8 @@ std::string describe(const Access& access) {
       access.pc ? fmt::format(" (pc {:#x})", *access.pc) : "");
 }
 
-std::string cause_of(const RunSpec& spec, const Access& access, const Verdict& verdict) {
-  const Setup& setup = *spec.setup;
+std::string cause_of(const Run& run, const Access& access, const Verdict& verdict) {
+  const Setup& setup = run.setup();
   const std::string fact = verdict.misaligned ? fmt::format("{:#x} is not a multiple of {}.",
                                                             access.address, verdict.alignment)
                                               : "The address is aligned.";
@@ -142,36 +154,16 @@ std::string cause_of(const RunSpec& spec, const Access& access, const Verdict& v
                                                               : setup.rule_notes[access.kind];
   std::string text = fact;
   for (const std::string& sentence :
-       {rule_behind(spec, access, verdict), note, consequence(spec, verdict)}) {
+       {rule_behind(run.spec, access, verdict), note, consequence(run, access, verdict)}) {
     if (!sentence.empty()) text += ' ' + sentence;
   }
   return text;
 }
 
-std::string remedy_for(const Access& access, const Verdict& verdict) {
-  if (access.kind == AccessClass::zero_line) {
-    return "Clear such memory with plain stores, not with a memset that zeroes cache lines.";
-  }
-  if (access.kind == AccessClass::atomic) {
-    return fmt::format(
-        "Keep an atomic variable at a multiple of {}: take it out of the packed struct, or pad "
-        "before it.",
-        verdict.alignment);
-  }
-  switch (verdict.reason) {
-    case Reason::device:
-      return "Reach device memory with aligned accesses through a volatile pointer; memcpy "
-             "may use misaligned ones.";
-    case Reason::always_traps:
-      return "Use a plain load or store for each register.";
-    case Reason::crosses_boundary:
-      return fmt::format("Keep the data at a multiple of {}.", std::bit_ceil(access.size));
-    default:
-      return fmt::format(
-          "Keep the data at a multiple of {} by padding the struct or buffer, or copy it with "
-          "memcpy in place of a cast pointer.",
-          verdict.alignment);
-  }
+bool stopped_by(const Run& run, const Access& access) {
+  const std::optional<Incident>& fault = run.result.fault;
+  return fault && fault->access.pc == access.pc && fault->access.address == access.address &&
+         fault->access.kind == access.kind && fault->access.size == access.size;
 }
 
 std::string wrong_data_effect(const Incident& incident) {

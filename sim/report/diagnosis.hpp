@@ -1,7 +1,6 @@
 #pragma once
 
-#include "sim/platform/run_result.hpp"
-#include "sim/platform/run_spec.hpp"
+#include "sim/report/run.hpp"
 
 namespace bytelane {
 
@@ -11,9 +10,10 @@ namespace bytelane {
 std::string describe(const Access& access);
 
 /// Which rule of which machine, or which policy, decided, and what followed.
-std::string cause_of(const RunSpec& spec, const Access& access, const Verdict& verdict);
+std::string cause_of(const Run& run, const Access& access, const Verdict& verdict);
 
-std::string remedy_for(const Access& access, const Verdict& verdict);
+/// Whether the run's fault was on this access.
+bool stopped_by(const Run& run, const Access& access);
 
 /// "went to 0x0 instead: it read 0x00332211 where 0x44332211 was meant".
 std::string wrong_data_effect(const Incident& incident);

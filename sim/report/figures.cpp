@@ -92,6 +92,8 @@ std::vector<Figure> figures_of(const Run& run) {
                     {"ended_by", std::string(name_of(program.ending))},
                     {"output_differs", r.output_differs}});
   }
+  figures.push_back(
+      {"side_effect_cycles", finished ? r.side_effect_cycles()->count : Figure::Value()});
   if (r.status == Status::error) {
     for (Figure& figure : std::span(figures).subspan(first_measured)) figure.value = {};
   }

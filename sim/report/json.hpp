@@ -1,10 +1,17 @@
 #pragma once
 
+#include <functional>
+
 #include "sim/report/run.hpp"
+#include "sim/support/output_file.hpp"
 
 namespace bytelane {
 
-std::string run_json(const Run& run);
-std::string comparison_json(std::span<const Run> runs);
+/// Writes a JSON report piece by piece, since its lists of PCs may not fit in memory as text. The
+/// runs must outlive it.
+using JsonStream = std::function<void(OutputFile&)>;
+
+JsonStream run_json(const Run& run);
+JsonStream comparison_json(std::span<const Run> runs);
 
 }  // namespace bytelane

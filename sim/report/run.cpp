@@ -1,5 +1,7 @@
 #include "sim/report/run.hpp"
 
+#include <algorithm>
+
 #include "sim/config/catalog.hpp"
 
 namespace bytelane {
@@ -15,6 +17,9 @@ Axes Axes::of(std::span<const Run> runs) {
     axes.input = axes.input || run.scenario != runs.front().scenario;
     axes.machine = axes.machine || run.setup().files.front() != runs.front().setup().files.front();
     axes.memory = axes.memory || run.memory_option != runs.front().memory_option;
+    axes.clock = axes.clock ||
+                 run.setup().memory.clock_ns != runs.front().setup().memory.clock_ns ||
+                 run.setup().cpu.clock_multiple != runs.front().setup().cpu.clock_multiple;
     axes.policy = axes.policy || run.spec.policy != runs.front().spec.policy;
   }
   return axes;
@@ -37,6 +42,16 @@ std::string Axes::name(const Run& run) const {
     if (run.varied.find(heading) != nullptr) text += heading + '=';
     text += value;
   }
+  return text;
+}
+
+std::string names_of(std::span<const Run* const> runs) {
+  constexpr std::size_t kMostNamed = 8;
+  std::string text;
+  for (const Run* run : runs.first(std::min(runs.size(), kMostNamed)))
+    text += (text.empty() ? "" : ", ") + run->axes.name(*run) + (run->result.what_if ? "*" : "");
+  if (runs.size() > kMostNamed)
+    text += ", and " + std::to_string(runs.size() - kMostNamed) + " more";
   return text;
 }
 

@@ -13,7 +13,8 @@ struct Run;
 struct Axes {
   bool input = false;
   bool machine = false;
-  bool memory = false;  ///< Beyond what the machines differ in.
+  bool memory = false;  ///< --memory names several; the machines' own memories do not count.
+  bool clock = false;   ///< A cycle is not equally long in all runs.
   bool policy = false;
 
   static Axes of(std::span<const Run> runs);
@@ -24,7 +25,7 @@ struct Axes {
   };
   /// Each thing that tells `run` from the others.
   [[nodiscard]] std::vector<Label> labels(const Run& run) const;
-  /// The same in one phrase, as in "ppc750 bus.lanes=8 trap".
+  /// The labels in one phrase, as in "ppc750 bus.lanes=8 trap".
   [[nodiscard]] std::string name(const Run& run) const;
 };
 
@@ -32,17 +33,21 @@ struct Axes {
 struct Run {
   std::shared_ptr<const Scenario> scenario;
   RunSpec spec;
-  Settings varied{};  ///< The same keys in every run of a comparison.
+  Settings varied{};  ///< The run's point of the --vary grid.
   /// The scenario's expectations hold only for its own machine and settings.
   bool as_written = false;
-  std::string memory_option{};  ///< As --memory named it.
+  std::string memory_option{};  ///< The memory as --memory named it.
   std::shared_ptr<const Walk> walk{};
-  Axes axes{};  ///< Of the whole comparison, of which this process may have only a shard.
+  Axes axes{};  ///< Those of the whole comparison, even if this process runs only a shard.
+  std::vector<Note> notes{};  ///< What the command noticed, and told the user, before the run.
   RunResult result{};
 
   [[nodiscard]] const Setup& setup() const { return *spec.setup; }
-  /// The path of a user's machine, whose name alone may be another's too.
+  /// A built-in machine's name, or the path of a user's, as two files may give the same name.
   [[nodiscard]] std::string machine_label() const;
 };
+
+/// The names of the first few runs, as in "native, split, rotate*". A star marks a what-if.
+std::string names_of(std::span<const Run* const> runs);
 
 }  // namespace bytelane

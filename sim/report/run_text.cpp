@@ -1,9 +1,9 @@
 #include "sim/report/run_text.hpp"
 
+#include "sim/report/caveats.hpp"
 #include "sim/report/dram_text.hpp"
-#include "sim/report/hot_spot_text.hpp"
 #include "sim/report/notes.hpp"
-#include "sim/report/program_text.hpp"
+#include "sim/report/site_text.hpp"
 #include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
 
@@ -12,12 +12,11 @@ namespace {
 
 constexpr std::size_t kBarWidth = 30;
 
-std::string heading(const Run& run) {
-  return paragraph(
-             fmt::format("{} on {}, policy {}{}", run.scenario->name, describe(run.setup()),
-                         name_of(run.spec.policy),
-                         run.result.what_if ? " (a what-if: the real core cannot do this)" : "")) +
-         paragraph(run.scenario->description);
+std::string title(const Run& run) {
+  if (run.result.requests) return run.scenario->name + " on " + describe_dram(run.setup());
+  return fmt::format("{} on {}, policy {}{}", run.scenario->name, describe(run.setup()),
+                     name_of(run.spec.policy),
+                     run.result.what_if ? " (a what-if: the real core cannot do this)" : "");
 }
 
 std::string summary(const Run& run) {
@@ -31,6 +30,11 @@ std::string summary(const Run& run) {
       ratio     ? fmt::format("{:.2f}x the aligned baseline of {}", *ratio, r.baseline.now().count)
       : r.fault ? "until the fault"
                 : "");
+  if (const std::int64_t cycles = r.side_effect_cycles().value_or(CpuCycle{}).count; cycles != 0) {
+    add("side effects", cycles,
+        fmt::format("cycles from other cache lines and DRAM rows; the accesses themselves add {}",
+                    r.charged_cycles.count));
+  }
   if (run.walk)
     add("bytes", run.walk->stride * run.walk->count,
         fmt::format("{} of {}", counted(run.walk->count, "struct"), run.walk->stride));
@@ -56,7 +60,7 @@ std::string summary(const Run& run) {
 std::string breakdown(const Run& run) {
   const Ledger& time = run.result.ledger;
   if (time.now().count == 0) return "";
-  Table table("<>><", "  ");
+  Table table("<>>=", "  ");
   for (const Cost cost : all_of<Cost>()) {
     const std::int64_t cycles = time.costs()[cost].count;
     const double share = static_cast<double>(cycles) / static_cast<double>(time.now().count);
@@ -66,26 +70,16 @@ std::string breakdown(const Run& run) {
   return "Where the cycles went\n" + table.text();
 }
 
-std::string unchecked_note(const Run& run) {
-  if (run.as_written || run.scenario->expectations[run.spec.policy].empty()) return "";
-  return "The scenario's [expect] was not checked: it is for its own machine, memory and "
-         "settings.\n";
-}
-
 }  // namespace
 
 std::string run_text(const Run& run) {
-  if (run.result.requests) {
-    return join_sections({paragraph(run.scenario->name + " on " + describe_dram(run.setup())) +
-                              paragraph(run.scenario->description),
-                          request_text(run), wrap_note(run), unchecked_note(run),
-                          paragraph(run.scenario->lesson)});
-  }
   const Run* const only = &run;
-  return join_sections({heading(run), summary(run), breakdown(run), hot_spot_text({&only, 1}),
-                        pins_note(run), trap_note(run), fault_note(run), wrong_data_note(run),
-                        missed_value_note(run), handler_note(run), strict_build_note(run),
-                        ending_note(run), unchecked_note(run), paragraph(run.scenario->lesson)});
+  const std::string figures =
+      run.result.requests ? request_text(run)
+                          : join_sections({summary(run), breakdown(run), site_text({&only, 1})});
+  return join_sections(
+      {styled(Style::title, paragraph(title(run))) + paragraph(run.scenario->description), figures,
+       caveat_text(caveats_of({&run, 1}, {kWhatIf})), paragraph(run.scenario->lesson)});
 }
 
 }  // namespace bytelane

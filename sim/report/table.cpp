@@ -26,13 +26,13 @@ std::string_view take_line(std::string_view& text, std::size_t width) {
 
 }  // namespace
 
-void Table::add(std::vector<std::string> row) {
+void Table::add(std::vector<std::string> row, Style bar_style) {
   row.resize(widths_.size());
   for (std::size_t i = 0; i < row.size(); ++i) {
     row[i] = printable(row[i]);
     widths_[i] = std::max(widths_[i], width_of(row[i]));
   }
-  rows_.push_back({std::move(row)});
+  rows_.push_back({std::move(row), bar_style});
 }
 
 void Table::add_with_long_end(std::vector<std::string> row) {
@@ -108,7 +108,7 @@ std::string Table::lines_of(const Row& row, std::span<const std::size_t> columns
           take_line(left[i], runs_on ? kTerminalWidth - width_of(line) : widths[i]);
       const std::size_t padding = runs_on ? 0 : widths[i] - width_of(cell);
       line.append(alignment_[i] == '>' ? padding : 0, ' ')
-          .append(cell)
+          .append(styled(alignment_[i] == '=' ? row.bar_style : Style::plain, cell))
           .append(kGap + (alignment_[i] == '>' ? 0 : padding), ' ');
       any_left = any_left || (!cell.empty() && !left[i].empty());
     }

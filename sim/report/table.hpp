@@ -4,24 +4,26 @@
 #include <string>
 #include <vector>
 
+#include "sim/report/colour.hpp"
+
 namespace bytelane {
 
 /// Columns of text that fit the terminal: long cells wrap, and if that is not enough the table is
 /// cut into several, each with the first column.
 class Table {
  public:
-  /// One letter for each column: '<' aligns it left and '>' right.
+  /// One letter for each column: '<' aligns it left, '>' right, and '=' marks a column of bars.
   explicit Table(std::string alignment, std::string indent = "")
       : alignment_(std::move(alignment)), indent_(std::move(indent)) {}
 
-  /// Missing cells are empty.
-  void add(std::vector<std::string> row);
-  /// Its last cell may run on past its column.
+  /// Missing cells are empty. `bar_style` is that of the row's cell in a column of bars.
+  void add(std::vector<std::string> row, Style bar_style = Style::bar);
+  /// Adds a row whose last cell may run on past its column.
   void add_with_long_end(std::vector<std::string> row);
-  /// A line that pays no heed to the columns.
+  /// Adds a line that ignores the columns.
   void add_line(std::string_view line) { add_with_long_end({std::string(line)}); }
 
-  /// Were nothing to wrap.
+  /// The width that the table would have if no cell wrapped.
   [[nodiscard]] std::size_t width() const;
   [[nodiscard]] std::string text() const;
 
@@ -30,6 +32,7 @@ class Table {
 
   struct Row {
     std::vector<std::string> cells;
+    Style bar_style = Style::bar;
     bool has_long_end = false;
   };
 

@@ -11,28 +11,49 @@ namespace bytelane::test {
 
 namespace fs = std::filesystem;
 
-Json::Json(const std::string& text) {
-  const nlohmann::json flat = nlohmann::json::parse(text).flatten();
-  for (const auto& item : flat.items()) {
-    std::string path = item.key().substr(1);
-    std::replace(path.begin(), path.end(), '/', '.');
-    values_[path] =
-        item.value().is_string() ? item.value().get<std::string>() : item.value().dump();
+namespace {
+
+/// A list or an object stands as [] or {} at its own path, and its items under that path.
+void flatten(const nlohmann::json& json, const std::string& path,
+             std::map<std::string, std::string>& values) {
+  if (json.is_primitive()) {
+    values[path] = json.is_string() ? json.get<std::string>() : json.dump();
+    return;
   }
+  values[path] = json.is_array() ? "[]" : "{}";
+  for (const auto& item : json.items())
+    flatten(item.value(), (path.empty() ? "" : path + '.') + item.key(), values);
+}
+
+}  // namespace
+
+Json::Json(const std::string& text) { flatten(nlohmann::json::parse(text), "", values_); }
+
+const std::string& Json::at(const std::string& path) const {
+  if (!has(path)) throw std::out_of_range("the JSON has no " + path);
+  return values_.at(path);
 }
 
 std::string Json::operator[](const std::string& path) const {
-  return values_.contains(path) ? values_.at(path) : "missing";
+  const std::string& value = at(path);
+  // Any two lists or objects would compare equal.
+  if (value == "[]" || value == "{}") throw std::out_of_range(path + " is no single value");
+  return value;
 }
 
 std::size_t Json::size(const std::string& path) const {
-  for (std::size_t count = 0;; ++count) {
-    const std::string item = path + '.' + std::to_string(count);
-    const auto inner = values_.lower_bound(item + '.');
-    if (!values_.contains(item) &&
-        (inner == values_.end() || !inner->first.starts_with(item + '.')))
-      return count;
+  if (at(path) != "[]") throw std::out_of_range(path + " is no list");
+  std::size_t count = 0;
+  while (has(path + '.' + std::to_string(count))) ++count;
+  return count;
+}
+
+std::string Json::note(const std::string& kind, const std::string& list) const {
+  for (std::size_t i = 0; i < size(list); ++i) {
+    const std::string item = list + '.' + std::to_string(i);
+    if (at(item + ".kind") == kind) return at(item + ".text");
   }
+  return "";
 }
 
 ProgramTest::ProgramTest() : folder_(fs::temp_directory_path() / "bytelane-test-XXXXXX") {

@@ -13,13 +13,18 @@ class Json {
  public:
   explicit Json(const std::string& text);
 
-  /// Strings lose their quotes. A path that is not there gives "missing".
+  [[nodiscard]] bool has(const std::string& path) const { return values_.contains(path); }
+  /// The value as text, a string without its quotes. A missing path throws, and so fails the test.
   std::string operator[](const std::string& path) const;
   [[nodiscard]] double number(const std::string& path) const { return std::stod((*this)[path]); }
-  /// Of a list.
+  /// The length of the list at `path`.
   [[nodiscard]] std::size_t size(const std::string& path) const;
+  /// The text of the first note of this kind, or an empty string if `list` has none.
+  [[nodiscard]] std::string note(const std::string& kind, const std::string& list = "notes") const;
 
  private:
+  [[nodiscard]] const std::string& at(const std::string& path) const;
+
   std::map<std::string, std::string> values_;
 };
 
@@ -35,7 +40,7 @@ class ProgramTest : public testing::Test {
   ProgramTest();
   ~ProgramTest() override;
 
-  /// A shell command, with bytelane on its PATH.
+  /// Runs a shell command, with bytelane on its PATH.
   [[nodiscard]] Outcome shell(const std::string& command) const;
   void write(const std::string& name, const std::string& text) const;
   [[nodiscard]] std::string path_of(const std::string& name) const {
@@ -45,7 +50,7 @@ class ProgramTest : public testing::Test {
 
   /// The JSON report of `bytelane ARGUMENTS`.
   [[nodiscard]] Json json(const std::string& arguments) const;
-  /// The same for `run` on a trace of these lines.
+  /// The JSON report of `run` on a trace of these lines.
   [[nodiscard]] Json run(const std::string& trace, const std::string& options = "") const;
   [[nodiscard]] std::vector<Json> log(const std::string& trace,
                                       const std::string& options = "") const;
@@ -60,7 +65,8 @@ class ProgramTest : public testing::Test {
 /// An access's transactions as manuals give them: "3@1 1@4" is 3 bytes at 1, then 1 byte at 4.
 std::string pieces(const Json& access);
 
-/// 0, unless --gtest_shuffle asks for other seeds than the usual ones.
+/// What random tests add to their seeds: 0, unless --gtest_shuffle asks for other seeds than the
+/// usual ones.
 inline unsigned seed_offset() {
   return GTEST_FLAG_GET(shuffle) ? 1000 * testing::UnitTest::GetInstance()->random_seed() : 0;
 }

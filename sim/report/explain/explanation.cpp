@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "sim/report/caveats.hpp"
 #include "sim/report/diagnosis.hpp"
 #include "sim/report/explain/drawings.hpp"
 #include "sim/report/explain/timeline.hpp"
 #include "sim/report/notes.hpp"
+#include "sim/report/remedy.hpp"
 #include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
 
@@ -41,9 +43,12 @@ std::string cycles(const Run& run, const AccessRecord& record) {
 }
 
 std::string advice(const Run& run, const AccessRecord& record) {
-  const std::string remedy = paragraph("To mend it: " + remedy_for(record.access, record.verdict));
+  const std::string remedy =
+      paragraph("To mend it: " + remedy_for(run, record.access, record.verdict));
   if (const std::optional<Incident>& wrong = run.result.first_corrupted) {
-    return paragraph("Wrong data: the access " + wrong_data_effect(*wrong) + ".") + remedy;
+    return styled(Style::failure,
+                  paragraph("Wrong data: the access " + wrong_data_effect(*wrong) + ".")) +
+           remedy;
   }
   return is_interrupt(record.verdict.action) ? remedy : "";
 }
@@ -52,7 +57,7 @@ std::string advice(const Run& run, const AccessRecord& record) {
 
 std::string introduction(const Run& run, const Explanation& seen) {
   const auto& [access, verdict] = std::tie(seen.record.access, seen.record.verdict);
-  if (verdict.action != Action::aligned) return cause_of(run.spec, access, verdict);
+  if (verdict.action != Action::aligned) return cause_of(run, access, verdict);
   const unsigned alignment = run.setup().cpu.alignment_of(access.kind, access.size);
   return alignment == 1 ? "Such an access is aligned at any address."
                         : fmt::format("{:#x} is a multiple of {}, so the access is aligned.",
@@ -64,11 +69,12 @@ std::string explanation_text(const Run& run, const Explanation& seen) {
   const std::string heading = fmt::format("{} on {}, policy {}", describe(record.access),
                                           describe(run.setup()), name_of(run.spec.policy));
   return join_sections(
-      {paragraph(heading) + paragraph(seen.preface), paragraph(introduction(run, seen)),
-       chips_drawing(run.setup(), record.access), timeline(run, seen),
-       shift_drawing(run.setup(), record),
+      {styled(Style::title, paragraph(heading)) + paragraph(seen.preface),
+       paragraph(introduction(run, seen)), chips_drawing(run.setup(), record.access),
+       timeline(run, seen), shift_drawing(run.setup(), record),
        interrupt_report(run.setup().cpu, record.access, record.verdict), cycles(run, record),
-       pins_note(run), advice(run, record), missed_value_note(run)});
+       advice(run, record),
+       caveat_text(caveats_of({&run, 1}, {kAssumedAccess, kFirstTrap, kFault, kWrongData}))});
 }
 
 }  // namespace bytelane

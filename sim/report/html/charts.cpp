@@ -29,6 +29,10 @@ std::string value_of(const Comparison& comparison, const Comparison::Row& row) {
     return fmt::format("{}{} clocks, {:.2f} GB/s", time, row.totals.memory.last_data.count,
                        bandwidth_gb_s(*row.run).value_or(0));
   const std::string cycles = counted(row.totals.ledger.now().count, "cycle");
+  if (comparison.ranks_inputs()) {
+    const std::optional<double> times = comparison.times_cheapest(*row.run);
+    return times ? fmt::format("{}, {:.2f}x the least", cycles, *times) : cycles;
+  }
   const std::optional<double> ratio = row.totals.ratio();
   if (ratio && comparison.bars_show == Comparison::Measure::ratio)
     return fmt::format("{:.2f}x aligned ({})", *ratio, cycles);

@@ -19,7 +19,7 @@
 namespace bytelane {
 namespace {
 
-constexpr std::size_t kMostNotes = 10;
+constexpr std::size_t kMostNotes = 20;
 constexpr std::size_t kMostDetailed = 6;
 
 std::string cycles_html(const Comparison& comparison) {
@@ -83,18 +83,17 @@ void add_for_each(Page& page, std::string_view heading, std::span<const Run> run
 
 std::string notes_html(const Comparison& comparison) {
   std::string html;
-  const auto notes = comparison.notes();
-  for (const auto& [names, note] : std::span(notes).first(std::min(notes.size(), kMostNotes))) {
-    html += (comparison.runs.size() == 1 ? "" : "<h3>" + escaped(names, 200) + "</h3>") +
-            preformatted_html(note);
+  const std::vector<Caveat> caveats = comparison.caveats();
+  for (const Caveat& caveat : std::span(caveats).first(std::min(caveats.size(), kMostNotes))) {
+    html += (caveat.runs.empty() ? "" : "<h3>" + escaped(caveat.runs, 200) + "</h3>") +
+            preformatted_html(caveat.paragraphs());
   }
-  html += rest_html(notes.size(), kMostNotes);
+  html += rest_html(caveats.size(), kMostNotes);
   for (const Run& run : comparison.runs.first(std::min<std::size_t>(comparison.runs.size(), 200))) {
     if (run.result.status == Status::error && html.size() < 50'000)
       html += paragraph_html(run.axes.name(run) + ": " + run.result.error);
   }
-  return html +
-         preformatted_html(comparison.runs.size() == 1 ? trap_note(comparison.runs.front()) : "");
+  return html;
 }
 
 std::string walk_html(const Run& run) {
@@ -114,8 +113,8 @@ Page comparison_page(std::span<const Run> runs, std::span<const AccessPanel> pan
     page.body_html = paragraph_html(only->description) + paragraph_html(only->lesson);
   if (comparison.of_requests && runs.size() == 1 && runs.front().result.requests) {
     page.picture = latency_svg(runs.front().result.profile);
-    page.add_section("DRAM", dram_html(runs.front()) + paragraph_html(wrap_note(runs.front())) +
-                                 figures_html(runs.front()));
+    page.add_section("DRAM", dram_html(runs.front()) + figures_html(runs.front()));
+    page.add_section("What to know", notes_html(comparison));
     return page;
   }
   page.add_section(comparison.of_requests ? "Time" : "Where the cycles went",
@@ -128,7 +127,7 @@ Page comparison_page(std::span<const Run> runs, std::span<const AccessPanel> pan
         paragraph_html(even.heading + '.') +
             table_html('<' + std::string(even.rows.front().size() - 1, '>'), even.rows));
   }
-  page.add_section("Hot spots", hot_spots_html(comparison.runs_for_hot_spots()));
+  page.add_section("Hot spots", hot_spots_html(comparison.runs_for_sites()));
   add_for_each(page, "The struct", runs, walk_html);
   add_accesses(page, panels, true);
   page.add_section("What to know", notes_html(comparison));

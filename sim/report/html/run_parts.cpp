@@ -7,15 +7,15 @@
 #include "sim/config/keys.hpp"
 #include "sim/report/dram_text.hpp"
 #include "sim/report/figures.hpp"
-#include "sim/report/hot_spot_text.hpp"
 #include "sim/report/html/charts.hpp"
 #include "sim/report/program_text.hpp"
+#include "sim/report/sites.hpp"
 #include "sim/support/text_file.hpp"
 
 namespace bytelane {
 namespace {
 
-constexpr std::size_t kMostHotSpots = 20;
+constexpr std::size_t kMostSites = 20;
 constexpr std::size_t kMostColumns = 7;
 
 /// Empty if the file is not at hand.
@@ -34,37 +34,38 @@ std::string source_line(const Site& site) {
 }  // namespace
 
 std::string hot_spots_html(std::span<const Run* const> runs) {
-  if (runs.empty() || runs.front()->result.hot_spots.empty()) return "";
   runs = runs.first(std::min(runs.size(), kMostColumns));
+  const SiteRanking ranking(runs, kMostSites);
+  if (ranking.rows.empty()) return "";
   const Run& first = *runs.front();
   std::vector<Cells> rows{{"pc", "where", "code", "misaligned", "offsets"}};
   for (const Run* run : runs)
     rows.front().push_back(runs.size() == 1 ? "extra cycles" : run->axes.name(*run));
-  for (const HotSpot& spot : first.result.hot_spots) {
-    Cells& row = rows.emplace_back();
-    if (rows.size() > 1 + kMostHotSpots) continue;
-    const Site site = site_of(first, spot.pc);
-    const std::string line = source_line(site);
-    row = {fmt::format("{:#x}", spot.pc), describe(site),
-           line.empty() ? disassembly(first, spot.first.access.instruction) : line,
-           std::to_string(spot.misaligned), fmt::to_string(fmt::join(spot.offset_list(), ", "))};
-    for (const Run* run : runs) row.push_back(extra_cycles_at(spot.pc, *run));
+  for (const SiteRanking::Row& row : ranking.rows) {
+    const std::string line = source_line(row.site);
+    rows.push_back({fmt::format("{:#x}", row.costliest->pc), describe(row.site),
+                    line.empty() ? disassembly(first, row.costliest->instruction) : line,
+                    std::to_string(row.misaligned),
+                    fmt::to_string(fmt::join(row.offsets.list(), ", "))});
+    for (const CpuCycle cycles : row.by_run) rows.back().push_back(std::to_string(cycles.count));
+  }
+  if (!ranking.side_effects.empty()) {
+    Cells& cells = rows.emplace_back(Cells{"side effects", "", "", "", ""});
+    cells.insert(cells.end(), ranking.side_effects.begin(), ranking.side_effects.end());
   }
   std::string columns = "c<c><" + std::string(runs.size(), '>');
   for (const std::size_t column : {2, 1}) {
-    const auto has_text = [&](const Cells& row) { return !row.empty() && !row[column].empty(); };
+    const auto has_text = [&](const Cells& row) { return !row[column].empty(); };
     if (std::any_of(rows.begin() + 1, rows.end(), has_text)) continue;
     columns.erase(column, 1);
-    for (Cells& row : rows) {
-      if (!row.empty()) row.erase(row.begin() + static_cast<std::ptrdiff_t>(column));
-    }
+    for (Cells& row : rows) row.erase(row.begin() + static_cast<std::ptrdiff_t>(column));
   }
   const std::string whose =
       runs.size() == 1 && (first.axes.input || first.axes.machine || !first.varied.empty())
           ? ", for " + first.axes.name(first)
           : "";
-  return paragraph_html("The costliest PCs, in cycles beyond the aligned baseline" + whose + '.') +
-         table_html(columns, rows, kMostHotSpots);
+  return paragraph_html(ranking.heading + whose + '.') + table_html(columns, rows) +
+         rest_html(ranking.all_sites, ranking.rows.size());
 }
 
 std::string dram_html(const Run& run) {

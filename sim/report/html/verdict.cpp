@@ -58,7 +58,9 @@ std::string verdict_on(const Comparison& comparison) {
         *split, comparison.verdict());
   }
   std::string ranked = comparison.verdict();
-  if (!ranked.empty() && (comparison.of_requests || !comparison.counts().empty())) return ranked;
+  if (!ranked.empty() &&
+      (comparison.of_requests || comparison.axes.input || !comparison.counts().empty()))
+    return ranked;
 
   // Each layout has a baseline of its own, so ratios to those do not compare.
   if (comparison.walks_differ() && !ranked.empty()) return ranked;
