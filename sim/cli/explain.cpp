@@ -13,7 +13,7 @@
 namespace bytelane {
 namespace {
 
-/// Takes the one access of a line.
+/// Takes the one access of a trace line, and refuses any other record.
 class OneAccess final : public TraceSink {
  public:
   TraceAccess record;

@@ -18,7 +18,7 @@ constexpr auto names(Topic) {
 constexpr EnumArray<Policy, std::string_view> kPolicyMeanings{
     "The machine's own rule for that class of access",
     "Hardware makes a transaction for each bus word touched, then shifts and merges",
-    "An alignment interrupt; a handler does the access byte by byte and returns",
+    "An alignment interrupt; a handler does the access in aligned pieces and returns",
     "An alignment interrupt with no handler; the run stops",
     "The compiler knew: byte accesses, shifts and ORs, at that PC from then on",
     "ARMv4/5: the address is rounded down and a load is rotated; the data is wrong",

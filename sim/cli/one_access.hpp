@@ -11,11 +11,10 @@ namespace bytelane {
 Explanation watch_access(Run& run, const Reconstruction& access, const Recordings& recordings,
                          Waveform* waveform = nullptr);
 
-/// Its pictures, from a run at pin level in another process.
+/// Draws one access, from a replay at pin level in another process.
 AccessPanel access_panel(Run run, const Reconstruction& access);
 
-/// Those of the access that matters most, for each of the first few things that the runs do with
-/// it.
+/// Draws each run's fault or costliest access, once for each way in which the runs handle it.
 std::vector<AccessPanel> access_panels(std::span<const Run> runs);
 
 }  // namespace bytelane

@@ -32,7 +32,7 @@ void check_names(const std::vector<std::string>& outputs) {
   }
 }
 
-/// The standard streams count too, as the shell may have joined them to files.
+/// Refuses an output that is also an input. The standard streams count, as they may be files.
 void protect_inputs(std::vector<std::string> outputs, std::span<const Run> runs) {
   std::set<fs::path> inputs{"/dev/stdin"};
   for (const Run& run : runs) {

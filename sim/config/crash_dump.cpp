@@ -90,8 +90,8 @@ class DumpReader {
     std::vector<std::string> names;
     for (const ppc::MemoryInstruction& found : ppc::instructions_with(dsisr)) {
       if (found.kind == AccessClass::integer && found.size > cpu_.word) continue;
-      const unsigned registers =
-          found.mnemonic.ends_with("mw") ? 32 - dsisr.data_register : 1;  // Up to r31.
+      const unsigned registers = found.mnemonic.ends_with("mw") ? 32 - dsisr.data_register
+                                                                : 1;  // lmw and stmw go up to r31.
       candidates.push_back(
           {found.direction, found.kind, found.size * registers, access_.address, access_.pc,
            found.encoding.match | dsisr.data_register << 21 | dsisr.base_register << 16});
@@ -156,6 +156,7 @@ class DumpReader {
                                      {pair, 8},
                                      {multiple, 16},
                                      {atomic, 4},
+                                     {string, 16},
                                      {zero_line, setup_.cache.line}}) {
       if (known ? kind != known : is_ruled_out(kind, direction)) continue;
       candidates.push_back(

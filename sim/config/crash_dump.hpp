@@ -8,7 +8,7 @@ namespace bytelane {
 struct Reconstruction {
   TraceAccess record;
   std::string remarks;
-  std::optional<Region> region{};   ///< The access traps only if it lies in this.
+  std::optional<Region> region{};   ///< The access traps only if it lies in this region.
   bool needs_fault_policy = false;  ///< The machine's own rules would not trap on it.
 };
 

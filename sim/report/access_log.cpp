@@ -74,9 +74,10 @@ void log_request(const ServedRequest& request, OutputFile& file) {
   if (!request.data.empty()) {
     add(line, R"(,"data":"0x)");
     line.resize(line.size() + 2 * request.data.size());
-    for (char* out = line.end() - 2 * request.data.size(); const std::uint8_t byte : request.data) {
-      *out++ = "0123456789abcdef"[byte >> 4];
-      *out++ = "0123456789abcdef"[byte & 15];
+    // As in DRAMSys, the rightmost byte is the one at the lowest address.
+    for (char* out = line.end(); const std::uint8_t byte : request.data) {
+      *--out = "0123456789abcdef"[byte & 15];
+      *--out = "0123456789abcdef"[byte >> 4];
     }
     line.push_back('"');
   }

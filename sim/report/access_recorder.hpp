@@ -23,10 +23,10 @@ struct AccessRecord {
 
   Access access;
   Verdict verdict;
-  std::optional<std::uint64_t> value;  ///< Loaded or stored.
+  std::optional<std::uint64_t> value;  ///< The value that was loaded or stored.
   CpuCycle start;
   CpuCycle end;
-  std::vector<Step> steps;  ///< They fill the time from start to end.
+  std::vector<Step> steps;  ///< The steps fill the time from start to end.
   std::vector<ShiftEvent> shifts;
 };
 

@@ -8,7 +8,7 @@
 namespace bytelane {
 namespace {
 
-/// Three digits, with no exponent.
+/// Formats a rate to three significant digits, with no exponent.
 std::string rate_text(double rate) {
   return fmt::format("{:.{}f}", rate,
                      std::clamp(2 - static_cast<int>(std::floor(std::log10(rate))), 0, 9));

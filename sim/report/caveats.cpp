@@ -186,7 +186,10 @@ std::vector<Caveat> caveats_of(std::span<const Run> runs,
     }
   }
   for (std::size_t i = 0; i < merged.size(); ++i) {
-    if (holders[i].size() < runs.size()) merged[i].runs = names_of(holders[i]);
+    if (holders[i].size() == runs.size()) continue;
+    merged[i].runs = names_of(holders[i]);
+    // A setting that acts on some of the runs is no mistake of the user's.
+    if (merged[i].note.kind == "idle-setting") merged[i].severity = Severity::remark;
   }
   return merged;
 }

@@ -16,7 +16,7 @@ struct FigureColumn {
 };
 
 std::vector<FigureColumn> main_columns(const Comparison& comparison);
-/// The cycles by cause. None for DRAM traces.
+/// The columns that split the cycles by cause. DRAM traces have none.
 std::vector<FigureColumn> cause_columns(const Comparison& comparison);
 std::vector<std::string> legend_of(const Comparison& comparison);
 

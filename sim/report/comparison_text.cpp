@@ -13,12 +13,12 @@
 namespace bytelane {
 namespace {
 
-constexpr std::size_t kShortestBar = 7;  // As wide as the words that may stand in its place.
+constexpr std::size_t kShortestBar = 7;  // A word such as "stopped" must fit in place of a bar.
 constexpr std::size_t kLongestBar = 24;
 
 using Columns = std::vector<FigureColumn>;
 
-/// The labels, `left`, the bars unless their width is 0, and `right`.
+/// A table of the labels, the columns of `left`, the bars unless their width is 0, and `right`.
 Table table_of(const Comparison& comparison, const Columns& left, std::size_t bar_width,
                const Columns& right) {
   std::vector<std::string> cells;

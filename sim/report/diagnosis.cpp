@@ -11,7 +11,8 @@ namespace bytelane {
 namespace {
 
 constexpr EnumArray<AccessClass, std::string_view> kClassWords{
-    "integer", "floating-point", "register-pair", "multiple-register", "atomic", "line-zeroing"};
+    "integer", "floating-point", "register-pair", "multiple-register",
+    "atomic",  "line-zeroing",   "string"};
 
 std::string what_it_does(Action action, const CpuConfig& cpu, SplitOrder order = {}) {
   switch (action) {
@@ -85,17 +86,23 @@ std::string consequence(const Run& run, const Access& access, const Verdict& ver
   const HandlerConfig& handler = run.setup().cpu.handler;
   if (verdict.by_program) {
     return stopped_by(run, access)
-               ? "The program's own handler then ran and never returned: the program ended in it."
+               ? "The program's own handler then ran, and did not resume the program."
                : "The program's own handler then runs.";
   }
   if (verdict.action == Action::fault) {
     return "Nothing emulates the access, so the run stops with memory and registers untouched.";
   }
   if (verdict.action != Action::trap) return "";
+  constexpr EnumArray<HandlerMoves, std::string_view> kWays{
+      "byte by byte", "in the largest aligned pieces", "a word at a time"};
+  const std::string_view way =
+      kWays[access.kind == AccessClass::zero_line ? HandlerMoves::words : handler.moves];
   return handler.installed
-             ? fmt::format("A handler ({}) then does the access in software.", handler.name)
-             : fmt::format("The machine has no handler, so that of {} does the access in software.",
-                           kDefaultMachine);
+             ? fmt::format("A handler ({}) then does the access in software, {}.", handler.name,
+                           way)
+             : fmt::format(
+                   "The machine has no handler, so that of {} does the access in software, {}.",
+                   kDefaultMachine, way);
 }
 
 void add_dsisr_fields(Table& table, std::uint32_t bits, const Access& access) {

@@ -9,7 +9,7 @@ namespace bytelane {
 /// "load of 4 bytes at 0x1".
 std::string describe(const Access& access);
 
-/// Which rule of which machine, or which policy, decided, and what followed.
+/// Says which rule or policy decided what was done with the access, and what followed.
 std::string cause_of(const Run& run, const Access& access, const Verdict& verdict);
 
 /// Whether the run's fault was on this access.
@@ -18,10 +18,11 @@ bool stopped_by(const Run& run, const Access& access);
 /// "went to 0x0 instead: it read 0x00332211 where 0x44332211 was meant".
 std::string wrong_data_effect(const Incident& incident);
 
-/// A table of the vector and the fault registers, each with its meaning. Empty with no interrupt.
+/// A table of the vector and the fault registers, each with its meaning. It is empty if the access
+/// raised no interrupt.
 std::string interrupt_report(const CpuConfig& cpu, const Access& access, const Verdict& verdict);
 
-/// A value with as many digits as its size has.
+/// Formats a value in hex, with two digits for each byte of `size`.
 std::string hex_value(std::uint64_t value, unsigned size);
 
 }  // namespace bytelane

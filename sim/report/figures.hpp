@@ -10,18 +10,18 @@ namespace bytelane {
 struct Figure {
   using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string>;
 
-  std::string name;  ///< Dotted, as in dram.reads.
+  std::string name;  ///< The key, with dots for nesting, as in dram.reads.
   Value value;
 
-  /// Empty for no value.
+  /// The value as text, which is empty for null.
   [[nodiscard]] std::string text() const;
 };
 
 Figure::Value count(std::uint64_t value);
-/// To four decimal places.
+/// Rounds a value to four decimal places.
 Figure::Value rounded(std::optional<double> value);
 
-/// The same names for every run, and then a few more for a walk or a program.
+/// Every run has the same figures, but a walk or a program adds a few.
 std::vector<Figure> figures_of(const Run& run);
 
 /// The CPU's address pins: one address bus, or one for each lane.

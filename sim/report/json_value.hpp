@@ -6,7 +6,7 @@ namespace bytelane {
 
 using Json = nlohmann::ordered_json;
 
-/// An ordered object copies all that it holds whenever it grows.
+/// An empty object with room reserved, since an ordered object copies its values when it grows.
 inline Json json_object(std::size_t most_keys) {
   Json json = Json::object();
   json.get_ref<Json::object_t&>().reserve(most_keys);

@@ -82,6 +82,7 @@ std::string remedy_for(const Run& run, const Access& access, const Verdict& verd
              "normal memory: on a Cortex-M, with a region of the MPU. Reach a real device only "
              "with aligned accesses through a volatile pointer; memcpy may use misaligned ones.";
     case Reason::always_traps:
+      if (access.kind == AccessClass::string) return "Move the bytes with plain loads and stores.";
       return access.kind == AccessClass::multiple && target_of(run.setup()).starts_with("powerpc")
                  ? "Use a plain load or store for each register, as GCC does with -mno-multiple."
                  : "Use a plain load or store for each register.";

@@ -39,7 +39,7 @@ struct Run {
   std::string memory_option{};  ///< The memory as --memory named it.
   std::shared_ptr<const Walk> walk{};
   Axes axes{};  ///< Those of the whole comparison, even if this process runs only a shard.
-  std::vector<Note> notes{};  ///< What the command noticed, and told the user, before the run.
+  std::vector<Note> notes{};  ///< What the command assumed, or noticed, before the run.
   RunResult result{};
 
   [[nodiscard]] const Setup& setup() const { return *spec.setup; }

@@ -10,7 +10,7 @@ namespace bytelane {
 namespace {
 
 constexpr std::size_t kGap = 2;
-/// A longer word may be cut. No number is this long.
+/// A word longer than this may be cut to fit its column. No number is this long.
 constexpr std::size_t kLongestWord = 24;
 
 /// Takes a line of at most `width` from the start of `text`, up to a blank if it can.

@@ -9,7 +9,7 @@ namespace bytelane::test {
 /// One page in headless Chromium, driven over the DevTools pipe.
 class Browser {
  public:
-  /// `folder` is an empty one for its profile.
+  /// `folder` is an empty folder for the browser's profile.
   Browser(const std::string& page, const std::string& folder);
   Browser(const Browser&) = delete;
   Browser& operator=(const Browser&) = delete;
@@ -17,7 +17,7 @@ class Browser {
 
   /// The value of a JavaScript expression, as text.
   std::string evaluate(const std::string& expression);
-  /// A real key, on whatever has the focus.
+  /// Sends a real key press to the element that has the focus.
   void press(const std::string& key);
   void set_width(int pixels);
 
@@ -25,7 +25,7 @@ class Browser {
   std::vector<std::string> complaints;
 
  private:
-  /// Parameters and result are JSON.
+  /// Calls a DevTools method, whose parameters and result are JSON.
   std::string call(const std::string& method, const std::string& parameters);
 
   std::string page_;

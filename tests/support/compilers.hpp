@@ -10,16 +10,16 @@ inline const std::string kPicolibc =
     kRv32 + "--specs=picolibc.specs --oslib=semihost --crt0=semihost ";
 inline const std::string kBare = "-nostdlib -Wl,--no-relax ";
 
-/// Builds the programs that it runs.
+/// A test that builds the programs which it runs.
 class CompilingTest : public ProgramTest {
  protected:
-  /// Leaves the program as a.out.
+  /// Compiles `source`, and leaves the program as a.out.
   void build(const std::string& compiler, const std::string& source,
              const std::string& name = "a.c") const {
     write(name, source);
     require(compiler + name + " -lgcc");
   }
-  /// Targets of the examples' Makefile.
+  /// Builds targets of the examples' Makefile in the test's folder.
   void make(const std::string& targets) const {
     require("for t in " + targets +
             "; do make -s -C '" BYTELANE_SOURCE

@@ -23,7 +23,7 @@ std::string cycles(const Run& run, const AccessRecord& record) {
         {std::move(name), fmt::to_string(own), beside_aligned ? fmt::to_string(aligned) : ""});
   };
   add("", "this access",
-      fmt::format("aligned at {:#x}", round_down(record.access.address, record.verdict.alignment)));
+      fmt::format("aligned at {:#x}", record.verdict.aligned_address(record.access)));
   for (const Cost cost : all_of<Cost>()) {
     const std::int64_t own = result.ledger.costs()[cost].count;
     const std::int64_t aligned = result.baseline.costs()[cost].count;

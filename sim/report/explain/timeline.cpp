@@ -70,9 +70,9 @@ class Timeline {
         lanes_(run.setup().bus.lanes),
         ratio_(run.setup().cpu.clock_multiple) {}
 
-  std::vector<Moment> moments() {
+  std::vector<Phase> phases() {
     for (std::span<const Step> steps = seen_.record.steps; !steps.empty();) {
-      if (moments_.size() == kMostSteps) {
+      if (phases_.size() == kMostSteps) {
         add(steps, "and so on");
         break;
       }
@@ -80,15 +80,15 @@ class Timeline {
       if (!in_frame) add_step(steps.front());
       steps = steps.subspan(in_frame ? add_handler_traffic(steps) : 1);
     }
-    return moments_;
+    return phases_;
   }
 
  private:
-  Moment& add(std::span<const Step> steps, std::string what) {
-    return moments_.emplace_back(Moment{steps.front().start, steps.back().end, std::move(what)});
+  Phase& add(std::span<const Step> steps, std::string what) {
+    return phases_.emplace_back(Phase{steps.front().start, steps.back().end, std::move(what)});
   }
 
-  /// One moment for all the steps of a state. Returns how many those are.
+  /// Adds one phase for all the leading steps in the same state, and returns their number.
   std::size_t add_handler_traffic(std::span<const Step> steps) {
     const CpuState state = steps.front().state;
     steps = {steps.begin(),
@@ -103,11 +103,11 @@ class Timeline {
 
   void add_step(const Step& step) {
     if (step.transaction) {
-      Moment& moment = add({&step, 1}, fmt::format("transaction {}: {}", ++transactions_,
-                                                   what_moves(*step.transaction)));
-      moment.transaction = step.transaction;
+      Phase& phase = add({&step, 1}, fmt::format("transaction {}: {}", ++transactions_,
+                                                 what_moves(*step.transaction)));
+      phase.transaction = step.transaction;
       if (step.transaction->same_burst)
-        moment.details.emplace_back("no DRAM command: the word came with the same burst");
+        phase.details.emplace_back("no DRAM command: the word came with the same burst");
       add_commands(step);
     } else if (step.look_up) {
       add({&step, 1}, fmt::format("look up cache line {:#x}: {}", step.look_up->line,
@@ -147,7 +147,7 @@ class Timeline {
           per_lane && chips.size() < lanes_
               ? fmt::format("chip{} {}", chips.size() > 1 ? "s" : "", fmt::join(chips, ","))
               : "DRAM";
-      moments_.back().details.push_back(
+      phases_.back().details.push_back(
           fmt::format("at {}, {}: {}", command.first.count, who, command.second));
     }
   }
@@ -156,14 +156,14 @@ class Timeline {
   const Explanation& seen_;
   unsigned lanes_;
   ClockRatio ratio_;
-  std::vector<Moment> moments_;
+  std::vector<Phase> phases_;
   std::size_t transactions_ = 0;
 };
 
 }  // namespace
 
-std::vector<Moment> moments_of(const Run& run, const Explanation& seen) {
-  return Timeline(run, seen).moments();
+std::vector<Phase> phases_of(const Run& run, const Explanation& seen) {
+  return Timeline(run, seen).phases();
 }
 
 std::string timeline(const Run& run, const Explanation& seen) {
@@ -172,10 +172,10 @@ std::string timeline(const Run& run, const Explanation& seen) {
   for (unsigned lane = 0; lane < lanes; ++lane) heading += fmt::format(" {:2}", lane);
   Table table("><<", "  ");
   table.add({"cycle", "", heading});
-  for (const Moment& moment : moments_of(run, seen)) {
-    table.add({fmt::format("{}-{}", moment.start.count, moment.end.count), moment.what,
-               moment.transaction ? lane_picture(*moment.transaction, lanes) : ""});
-    for (const std::string& detail : moment.details) table.add({"", "  " + detail});
+  for (const Phase& phase : phases_of(run, seen)) {
+    table.add({fmt::format("{}-{}", phase.start.count, phase.end.count), phase.what,
+               phase.transaction ? lane_picture(*phase.transaction, lanes) : ""});
+    for (const std::string& detail : phase.details) table.add({"", "  " + detail});
   }
   const unsigned multiple = run.setup().cpu.clock_multiple;
   return fmt::format("What happens{}\n{}",

@@ -12,13 +12,13 @@
 namespace bytelane {
 namespace {
 
-/// So that six panels of the widest access leave room in a page.
+/// The most bytes of markup for a panel's steps, so that a page with six panels stays under 2 MB.
 constexpr std::size_t kLargestStepper = 140'000;
 
-std::string caption_of(const Moment& moment) {
-  return fmt::format("Cycles {} to {}: {}.{}{}{}", moment.start.count, moment.end.count,
-                     moment.what, moment.details.empty() ? "" : " (",
-                     fmt::join(moment.details, "; "), moment.details.empty() ? "" : ")");
+std::string caption_of(const Phase& phase) {
+  return fmt::format("Cycles {} to {}: {}.{}{}{}", phase.start.count, phase.end.count, phase.what,
+                     phase.details.empty() ? "" : " (", fmt::join(phase.details, "; "),
+                     phase.details.empty() ? "" : ")");
 }
 
 std::string summary_of(const Run& run) {
@@ -40,7 +40,7 @@ std::string summary_of(const Run& run) {
 
 AccessDrawing draw_access(const Run& run, const Explanation& seen, const SignalRecorder* signals) {
   const AccessRecord& record = seen.record;
-  const std::vector<Moment> moments = moments_of(run, seen);
+  const std::vector<Phase> phases = phases_of(run, seen);
   std::string steps;
   const auto add_step = [&](std::size_t number, const std::string& caption, const Svg& picture,
                             bool is_last = false) {
@@ -50,11 +50,11 @@ AccessDrawing draw_access(const Run& run, const Explanation& seen, const SignalR
   add_step(0, introduction(run, seen) + " The wanted bytes have a heavy outline.",
            lanes_picture(run.setup(), record, {}, false));
   std::size_t shown = 0;
-  for (; shown < moments.size() && steps.size() < kLargestStepper; ++shown) {
-    add_step(shown + 1, caption_of(moments[shown]),
-             lanes_picture(run.setup(), record, std::span(moments).first(shown + 1), false));
+  for (; shown < phases.size() && steps.size() < kLargestStepper; ++shown) {
+    add_step(shown + 1, caption_of(phases[shown]),
+             lanes_picture(run.setup(), record, std::span(phases).first(shown + 1), false));
   }
-  const Svg whole = lanes_picture(run.setup(), record, moments, true);
+  const Svg whole = lanes_picture(run.setup(), record, phases, true);
   add_step(shown + 1, summary_of(run), whole, true);
 
   const std::string title =
@@ -73,8 +73,8 @@ AccessDrawing draw_access(const Run& run, const Explanation& seen, const SignalR
   }
   picture.place(whole, {16, y + 4});
   std::string diagram_html;
-  if (signals != nullptr && !moments.empty()) {
-    const Svg diagram = timing_diagram(run.setup(), *signals, std::span(moments));
+  if (signals != nullptr && !phases.empty()) {
+    const Svg diagram = timing_diagram(run.setup(), *signals, std::span(phases));
     picture.place(diagram, {0, picture.height + 20});
     diagram_html =
         figure_html(diagram.markup("Timing diagram of the access"),

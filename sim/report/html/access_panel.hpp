@@ -12,14 +12,14 @@ struct AccessDrawing {
   auto parts() { return std::tie(html, picture); }
 };
 
-/// One access by itself, drawn.
+/// The drawing of one access that was replayed by itself.
 struct AccessPanel : AccessDrawing {
   RunSpec spec;
   Access access;
-  std::string name;  ///< Of its run.
+  std::string name;  ///< The name of the run that the access comes from.
 };
 
-/// The steps to go through, and with `signals` the timing diagram.
+/// Draws the access step by step, and adds a timing diagram if there are `signals`.
 AccessDrawing draw_access(const Run& run, const Explanation& seen, const SignalRecorder* signals);
 
 }  // namespace bytelane

@@ -41,17 +41,17 @@ class LanesPicture {
         bus_y_(kChipsTop + words_ * (kCellHeight + 4) + 44),
         register_y_(bus_y_ + kCellHeight + 84) {}
 
-  Svg draw(std::span<const Moment> done, bool sums_up) {
-    for (std::size_t transaction = 0; const Moment& moment : done) {
-      if (!moment.transaction) continue;
-      const BusEvent& event = *moment.transaction;
+  Svg draw(std::span<const Phase> done, bool sums_up) {
+    for (std::size_t transaction = 0; const Phase& phase : done) {
+      if (!phase.transaction) continue;
+      const BusEvent& event = *phase.transaction;
       for (unsigned i = 0; i < std::min(event.size, kMostWords * lanes_) &&
                            event.direction == record_.access.direction;
            ++i) {
         const Address address = event.address + i;
         if (address - first_ >= record_.access.size) continue;
         moved_[address] = {
-            kFills[transaction % kFills.size()], sums_up || &moment == &done.back(),
+            kFills[transaction % kFills.size()], sums_up || &phase == &done.back(),
             loading_ ? sample_byte(address) : byte_at(event.data, offset_in(address, lanes_))};
       }
       transaction += event.use == BusUse::read_to_merge ? 0 : 1;
@@ -79,19 +79,19 @@ class LanesPicture {
     svg_.text({kLeft - 6, y + kCellHeight / 2}, text, {TextStyle::end});
   }
 
-  void draw_key(std::span<const Moment> done) {
+  void draw_key(std::span<const Phase> done) {
     const double x = svg_.width + 16;
     std::size_t shown = 0;
-    for (const Moment& moment : done) {
-      if (!moment.transaction || moment.transaction->use == BusUse::read_to_merge) continue;
+    for (const Phase& phase : done) {
+      if (!phase.transaction || phase.transaction->use == BusUse::read_to_merge) continue;
       if (shown == kFills.size()) {
         svg_.text({x, kChipsTop + 15 + 24 * static_cast<double>(shown)}, "and so on, in turn");
         svg_.height = std::max(svg_.height, kChipsTop + 24 * static_cast<double>(shown + 1));
         return;
       }
       svg_.legend({x, kChipsTop + 15 + 24 * static_cast<double>(shown)}, 0,
-                  {{kFills[shown], moment.what}});
-      svg_.width = std::max(svg_.width, x + 20 + TextStyle{}.width_of(moment.what));
+                  {{kFills[shown], phase.what}});
+      svg_.width = std::max(svg_.width, x + 20 + TextStyle{}.width_of(phase.what));
       ++shown;
     }
   }
@@ -149,7 +149,8 @@ class LanesPicture {
     }
   }
 
-  /// Its bytes stand in address order, so that the arrows show the shift in both byte orders.
+  /// The register's bytes stand in address order, so that arrows show the shift in both byte
+  /// orders.
   void draw_register(bool sums_up) {
     const unsigned size = record_.access.size;
     const ByteOrder order = setup_.cpu.byte_order;
@@ -191,7 +192,7 @@ class LanesPicture {
   const AccessRecord& record_;
   unsigned lanes_;
   bool loading_;
-  Address first_;  ///< Of the bytes that move.
+  Address first_;  ///< The address of the first byte that moves.
   unsigned words_;
   double bus_y_;
   double register_y_;
@@ -201,7 +202,7 @@ class LanesPicture {
 
 }  // namespace
 
-Svg lanes_picture(const Setup& setup, const AccessRecord& record, std::span<const Moment> done,
+Svg lanes_picture(const Setup& setup, const AccessRecord& record, std::span<const Phase> done,
                   bool sums_up) {
   return LanesPicture(setup, record).draw(done, sums_up);
 }

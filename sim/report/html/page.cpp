@@ -12,7 +12,8 @@ constexpr std::size_t kLongestCell = 200;
 constexpr std::size_t kLongestListing = 10'000;
 constexpr std::size_t kLargestTable = 150'000;
 
-/// The keyboard can scroll it too.
+/// Wraps wide content in a box that scrolls, and takes the focus so that the keyboard can scroll
+/// it.
 std::string scrolling(std::string_view html) {
   return fmt::format(R"(<div class="scroll" tabindex="0">{}</div>)", html);
 }

@@ -19,7 +19,7 @@ std::string escaped(std::string_view text, std::size_t most_characters = 2000);
 
 std::string paragraph_html(std::string_view text, bool is_quiet = false);
 std::string preformatted_html(std::string_view text);
-/// Says how many were left out, if any.
+/// Says how many items of a list were left out, if any were.
 std::string rest_html(std::size_t all, std::size_t shown);
 std::string details_html(std::string_view summary, std::string_view html, bool is_open = false);
 /// A wide picture scrolls on a narrow screen, and any other shrinks.
@@ -35,10 +35,10 @@ struct Page {
   std::string title;
   std::string verdict{};
   std::string body_html{};
-  std::string picture{};  ///< The main one, as an SVG file.
+  std::string picture{};  ///< The main picture, as an SVG file.
   std::vector<Cells> settings{};
 
-  /// Nothing if `html` is empty.
+  /// A section whose `html` is empty is left out.
   void add_section(std::string_view heading, std::string_view html);
   [[nodiscard]] std::string html(std::string_view command_line) const;
 };

@@ -5,11 +5,11 @@
 
 namespace bytelane {
 
-/// Of one run too.
+/// The page of a comparison, or of a single run.
 Page comparison_page(std::span<const Run> runs, std::span<const AccessPanel> panels);
 Page explanation_page(const Run& run, const Explanation& seen, const AccessPanel& panel);
 
-/// For when there is nothing else to show.
+/// A page with only a remark, for a shard that has no runs.
 Page remark_page(std::string_view remark);
 
 }  // namespace bytelane

@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t kMostSites = 20;
 constexpr std::size_t kMostColumns = 7;
 
-/// Empty if the file is not at hand.
+/// The text of the site's line, or an empty string if its file cannot be read.
 std::string source_line(const Site& site) {
   if (std::error_code ignored;
       site.line <= 0 || !std::filesystem::is_regular_file(site.file, ignored))

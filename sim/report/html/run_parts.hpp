@@ -7,12 +7,12 @@
 
 namespace bytelane {
 
-/// Those of the first run, with their lines of source and a column for each run.
+/// The first run's costliest sites, with their lines of source and a column for each run.
 std::string hot_spots_html(std::span<const Run* const> runs);
 std::string dram_html(const Run& run);
 /// Every figure of the JSON report.
 std::string figures_html(const Run& run);
-/// Those that all the runs share.
+/// The settings that have the same value in all the runs.
 Settings shared_settings(std::span<const Run> runs);
 std::vector<Cells> settings_rows(const Settings& settings);
 

@@ -16,7 +16,7 @@ class SignalRecorder final : public Waveform {
       Level level;
     };
 
-    std::string name;  ///< Without the root scope, as in dram.chip0.dq.
+    std::string name;  ///< The name without the root scope, as in dram.chip0.dq.
     Probeable::Shape shape;
     std::vector<Change> changes;
 
@@ -29,7 +29,7 @@ class SignalRecorder final : public Waveform {
   void add(Probeable& signal) override;
   void record(std::uint64_t /*first_tick*/, std::uint64_t /*last_tick*/) override {}
 
-  /// Null if the board has no such signal. One that stands in several scopes has its first name.
+  /// Returns null if the board has no such signal. A signal in several scopes has its first name.
   [[nodiscard]] const Track* find(std::string_view name) const;
 
  private:

@@ -39,16 +39,16 @@ struct TextStyle {
   bool is_bold = false;
   bool is_on_fill = false;
 
-  /// At most, in the usual fonts.
+  /// An upper bound on the width of the text in the usual fonts.
   [[nodiscard]] double width_of(std::string_view text) const;
 };
 
 /// A picture that works in a page, whose text colour it takes, and as a file of its own.
 class Svg {
  public:
-  /// With no `fill`, only an outline.
+  /// A rectangle with no `fill` is drawn as an outline.
   void rect(Box box, std::string_view fill = "", double opacity = 1);
-  /// In the text's colour, unless one is given.
+  /// A path has the text's colour, unless another is given.
   void path(std::string_view commands, double thickness = 1.5, double opacity = 1,
             std::string_view colour = "currentColor");
   void line(Point from, Point to, double thickness = 1, double opacity = 0.3);
@@ -68,7 +68,7 @@ class Svg {
   double width = 0;
   double height = 0;
 
-  /// `description` is for those who cannot see it.
+  /// `description` is the picture's alternative text, for screen readers.
   [[nodiscard]] std::string markup(std::string_view description) const;
 
  private:

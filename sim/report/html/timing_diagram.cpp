@@ -16,10 +16,10 @@ constexpr double kPlotWidth = 810;
 constexpr double kRowHeight = 26;
 constexpr double kTraceHeight = 18;
 constexpr std::int64_t kMostClocks = 56;
-/// So that the bytes on the data lines have room for their digits.
+/// A close-up shows at most this many bus words, so that their bytes have room for their digits.
 constexpr std::int64_t kMostWordsInCloseUp = 40;
 
-/// The first of these that fits its box is shown.
+/// The ways to write a signal's value. The diagram shows the first that fits its box.
 std::vector<std::string> labels_for(const Track& track, Level level) {
   if (!track.shape.value_names.empty()) {
     const std::string name(track.shape.value_names[level.bits]);
@@ -66,13 +66,13 @@ class Strip {
       step_ *= 2;
   }
 
-  Svg draw(std::span<const Track> tracks, std::span<const Moment> moments) {
+  Svg draw(std::span<const Track> tracks, std::span<const Phase> phases) {
     svg_.height = kRowHeight * static_cast<double>(tracks.size() + 1);
     svg_.width = x_of(last_) + 10;
-    for (std::size_t i = 0; i < moments.size(); ++i) {
-      const double from = x_of(moments[i].start);
-      if (x_of(moments[i].end) > from)
-        svg_.cursor({from, 18, x_of(moments[i].end) - from, svg_.height - 18}, i + 1);
+    for (std::size_t i = 0; i < phases.size(); ++i) {
+      const double from = x_of(phases[i].start);
+      if (x_of(phases[i].end) > from)
+        svg_.cursor({from, 18, x_of(phases[i].end) - from, svg_.height - 18}, i + 1);
     }
     svg_.text({kLabelWidth - 14, 8}, "CPU cycle", {TextStyle::end, 12});
     for (std::int64_t cycle = (first_.count + step_ - 1) / step_ * step_; cycle <= last_.count;
@@ -148,7 +148,7 @@ Track only_while(const Track& own, const Track& enables) {
   return track;
 }
 
-/// Those that the board has.
+/// The signals to draw, of those that this board has.
 std::vector<Track> tracks_named(const SignalRecorder& signals,
                                 const std::vector<std::string>& names) {
   std::vector<Track> tracks;
@@ -165,7 +165,7 @@ std::vector<Track> tracks_named(const SignalRecorder& signals,
 }  // namespace
 
 Svg timing_diagram(const Setup& setup, const SignalRecorder& signals,
-                   std::span<const Moment> moments) {
+                   std::span<const Phase> phases) {
   std::vector<std::string> names{"bus.clk",     "cpu.state",    "bus.start", "bus.address",
                                  "bus.enables", "dram.command", "dram.oe_n", "dram.we_n"};
   if (setup.memory.kind == MemoryKind::dram) names.pop_back();
@@ -175,27 +175,27 @@ Svg timing_diagram(const Setup& setup, const SignalRecorder& signals,
     names.push_back(fmt::format("dram.chip{}.dq", lane));
   names.insert(names.end(), {"bus.ack", "bus.ack0"});
 
-  const CpuCycle end = moments.back().end;
-  const auto moves_data = [](const Moment& moment) { return moment.transaction.has_value(); };
+  const CpuCycle end = phases.back().end;
+  const auto moves_data = [](const Phase& phase) { return phase.transaction.has_value(); };
   const int words_per_clock =
       setup.memory.kind == MemoryKind::dram ? setup.memory.dram.timing.words_per_clock() : 1;
   const CpuCycle longest{kMostWordsInCloseUp / words_per_clock * setup.cpu.clock_multiple};
   const std::vector<Track> all = tracks_named(signals, names);
   const bool fits = end.count <= kMostClocks * setup.cpu.clock_multiple;
   Svg both = Strip(setup, {}, end)
-                 .draw(fits ? all : tracks_named(signals, {"cpu.state", "dram.command"}), moments);
+                 .draw(fits ? all : tracks_named(signals, {"cpu.state", "dram.command"}), phases);
   if (end <= longest) return both;
 
-  const auto data = std::ranges::find_if(moments, moves_data);
+  const auto data = std::ranges::find_if(phases, moves_data);
   const CpuCycle first = std::min(
-      data != moments.end()
+      data != phases.end()
           ? later(data->start, data->end + CpuCycle{6 * setup.cpu.clock_multiple} - longest)
           : CpuCycle{},
       end - longest);
   both.text({kLabelWidth, both.height + 18},
             fmt::format("Close-up of cycles {} to {}", first.count, (first + longest).count),
             {.is_bold = true});
-  both.place(Strip(setup, first, first + longest).draw(all, moments), {0, both.height + 36});
+  both.place(Strip(setup, first, first + longest).draw(all, phases), {0, both.height + 36});
   return both;
 }
 

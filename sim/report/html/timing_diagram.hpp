@@ -7,8 +7,8 @@
 namespace bytelane {
 
 /// The recorded signals of one access. A long one gets an overview, and a close-up of its data.
-/// Moment k has the cursor of step k + 1.
+/// Phase k has the cursor of step k + 1.
 Svg timing_diagram(const Setup& setup, const SignalRecorder& signals,
-                   std::span<const Moment> moments);
+                   std::span<const Phase> phases);
 
 }  // namespace bytelane
