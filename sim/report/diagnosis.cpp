@@ -153,9 +153,11 @@ std::string describe(const Access& access) {
 
 std::string cause_of(const Run& run, const Access& access, const Verdict& verdict) {
   const Setup& setup = run.setup();
-  const std::string fact = verdict.misaligned ? fmt::format("{:#x} is not a multiple of {}.",
-                                                            access.address, verdict.alignment)
-                                              : "The address is aligned.";
+  const std::string fact =
+      verdict.misaligned
+          ? fmt::format("{:#x} is not a multiple of {}.", access.address, verdict.alignment)
+      : access.kind == AccessClass::string ? "A string of bytes needs no alignment."
+                                           : "The address is aligned.";
   const std::string note = verdict.reason == Reason::device   ? setup.device_note
                            : verdict.reason == Reason::policy ? ""
                                                               : setup.rule_notes[access.kind];

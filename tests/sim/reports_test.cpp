@@ -61,9 +61,9 @@ TEST_F(Reporting, AComparisonSaysInJsonWhyItRanksNothing) {
 }
 
 TEST_F(Reporting, ChargesAndSideEffectsAddUpToTheExtraCycles) {
-  // On an open row, a second transaction takes 5 cycles and the merge 1. The load at 0x7FE also
-  // opens the next row, which the baseline never touches.
-  const Json result = run("load 0x1 4 pc=0x10\nload 0x5 4\nload 0x7FE 4 pc=0x20\n");
+  // On an open row, a second transaction takes 5 cycles and the merge 1. The load at 0xFFE also
+  // opens a second row, which the baseline never touches.
+  const Json result = run("load 0x1 4 pc=0x10\nload 0x5 4\nload 0xFFE 4 pc=0x20\n");
   ASSERT_EQ(result.size("sites"), 2U);
   EXPECT_EQ(result["sites.0.extra_cycles"], "6");
   EXPECT_EQ(result["sites.1.extra_cycles"], "6");
@@ -152,8 +152,8 @@ volatile int one = 1;
   EXPECT_EQ(json(options + "main")["status"], "ok");
 
   build(kPpc + "-O2 ", data +
-                           "int __memcpy_fast(char* p) { return *(volatile int*)p; }\n"
-                           "int main() { return __memcpy_fast(from + one); }");
+                           "__attribute__((noipa)) int __memcpy_fast(int* p) { return *p; }\n"
+                           "int main() { return __memcpy_fast((int*)(from + one)); }");
   EXPECT_THAT(json(options + "__memcpy_fast")["fault.remedy"], HasSubstr("C library's own code"));
 
   EXPECT_THAT(json("explain load 1 4 --machine cortex-m4 --policy fault")["fault.remedy"],
