@@ -35,6 +35,7 @@ void add_shelf(Table& table, Shelf shelf) {
 
 void add_settings(Table& table, const Options& options) {
   const Run run = plan_run(std::make_shared<Scenario>(), options);
+  for (const Note& note : run.setup().notes) print_error("note: " + note.text);
   table.add({"key", run.setup().machine_name, "meaning"});
   for (const Key& key : all_keys()) {
     const Setting* const value = run.setup().settings.find(key.pattern);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/report/dram_figures.hpp"
 #include "sim/report/dram_text.hpp"
 #include "sim/report/notes.hpp"
 
@@ -86,6 +87,12 @@ std::string Comparison::counts() const {
                      run->result.counters.misaligned);
 }
 
+std::string Comparison::requests() const {
+  std::string text = describe_requests(runs.front());
+  const auto agrees = [&](const Run& run) { return describe_requests(run) == text; };
+  return std::ranges::all_of(runs, agrees) ? text : "";
+}
+
 /// If the runs differ only in policy they share one aligned baseline, and this run holds it.
 const Run* Comparison::baseline_run() const {
   const auto finished =
@@ -129,11 +136,15 @@ std::optional<Note> Comparison::why_not_ranked() const {
         "a request with no length is one burst, so they moved different amounts of data. Set "
         "dram.request_size to give them the same work.");
   }
-  if (!axes.clock) return std::nullopt;
-  if (!of_requests)
+  if (axes.clock && !of_requests)
     return because("the CPU's clock is cpu.clock_multiple times the memory's, so it differs too.");
-  if (best.requests->is_timed)
-    return because("the trace's times count clocks, so a faster clock also plays it faster.");
+  if (of_requests && best.requests->is_timed && std::ranges::any_of(sound_, [&](const Run* run) {
+        return trace_clock_mhz(run->setup()) != trace_clock_mhz(sound_.front()->setup());
+      })) {
+    return because(
+        "the trace's times count clocks, so a faster clock also plays it faster. Give "
+        "dram.trace_clock one value for all.");
+  }
   return std::nullopt;
 }
 

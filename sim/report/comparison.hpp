@@ -33,6 +33,8 @@ class Comparison {
   [[nodiscard]] std::string title() const;
   /// "400 accesses, 300 misaligned.", if that holds for all runs.
   [[nodiscard]] std::string counts() const;
+  /// The request size and time base of DRAM traces, if all runs have the same.
+  [[nodiscard]] std::string requests() const;
   /// Why ranking the runs would mislead, if it would.
   [[nodiscard]] std::optional<Note> why_not_ranked() const;
   /// Names the cheapest runs, or says why not. It is empty if there is nothing to rank.

@@ -16,22 +16,19 @@ std::string or_dash(std::optional<double> value, fmt::format_string<double> form
   return value ? fmt::format(format, double{*value}) : "-";
 }
 
-const Histogram& read_latency(Line row) { return row.run->result.profile.latency[Direction::load]; }
+FigureColumn latency_column(std::string heading, double (*figure)(const LatencySummary&)) {
+  return {std::move(heading), [figure](Line row) {
+            const std::optional<LatencySummary> latency = shown_read_latency_ns(*row.run);
+            return latency ? fmt::format("{:.1f}", figure(*latency)) : "-";
+          }};
+}
 
 std::vector<FigureColumn> request_columns() {
   return {
       {"clocks", [](Line row) { return std::to_string(row.totals.memory.last_data.count); }},
       {"GB/s", [](Line row) { return or_dash(bandwidth_gb_s(*row.run), "{:.3f}"); }},
-      {"latency",
-       [](Line row) {
-         return read_latency(row).count() == 0 ? "-"
-                                               : fmt::format("{:.1f}", read_latency(row).mean());
-       }},
-      {"99%",
-       [](Line row) {
-         return read_latency(row).count() == 0 ? "-"
-                                               : std::to_string(read_latency(row).percentile(99));
-       }},
+      latency_column("latency", [](const LatencySummary& ns) { return ns.mean; }),
+      latency_column("99%", [](const LatencySummary& ns) { return ns.percentiles.back(); }),
       {"row hits",
        [](Line row) {
          const MemoryCounters& m = row.totals.memory;
@@ -102,7 +99,8 @@ std::vector<FigureColumn> cause_columns(const Comparison& comparison) {
 std::vector<std::string> legend_of(const Comparison& comparison) {
   std::string text =
       comparison.of_requests
-          ? "The latency is that of reads, in clocks: the mean, and what 99% do not exceed."
+          ? "The latency is that of reads, in ns, from their time in the trace, or from entering "
+            "the queue if the trace has no times: the mean, and what 99% do not exceed."
       : comparison.walks_differ()
           ? "The size is that of a struct, and the ratio is to the first run."
           : "The ratio is to the same run with every access aligned.";

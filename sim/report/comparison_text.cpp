@@ -76,7 +76,7 @@ std::string comparison_text(std::span<const Run> runs) {
   std::string legend;
   for (const std::string& text : legend_of(comparison)) legend += paragraph(text);
   return join_sections(
-      {styled(Style::title, paragraph(comparison.title())) +
+      {styled(Style::title, paragraph(comparison.title())) + paragraph(comparison.requests()) +
            paragraph(only != nullptr ? only->description : "") + paragraph(comparison.counts()),
        tables(comparison), legend,
        styled(comparison.why_not_ranked() ? Style::warning : Style::best,

@@ -140,18 +140,9 @@ std::vector<Cells> latency_rows(const Run& run) {
   return rows;
 }
 
-std::vector<Cells> latency_rows(const DramProfile& profile) {
-  std::vector<Cells> rows{latency_heading()};
-  for (const Direction way : all_of<Direction>()) {
-    if (const auto latency = LatencySummary::of(profile.latency[way]))
-      rows.push_back(latency_row(plural_of(way), *latency, 0));
-  }
-  return rows;
-}
-
 std::string request_text(const Run& run) {
-  return join_sections({paragraph(describe_requests(run)), dram_summary(run), latencies(run),
-                        histogram(run.result.profile), banks(run)});
+  return join_sections(
+      {dram_summary(run), latencies(run), histogram(run.result.profile), banks(run)});
 }
 
 std::string describe_requests(const Run& run) {

@@ -10,8 +10,6 @@ std::vector<Cells> dram_rows(const Run& run);
 /// A heading, and rows for reads and for writes: in clocks and in nanoseconds, and for a trace with
 /// times also from those.
 std::vector<Cells> latency_rows(const Run& run);
-/// The rows in clocks alone.
-std::vector<Cells> latency_rows(const DramProfile& profile);
 
 /// The body of the report on a DRAM trace.
 std::string request_text(const Run& run);

@@ -78,8 +78,9 @@ std::string run_text(const Run& run) {
       run.result.requests ? request_text(run)
                           : join_sections({summary(run), breakdown(run), site_text({&only, 1})});
   return join_sections(
-      {styled(Style::title, paragraph(title(run))) + paragraph(run.scenario->description), figures,
-       caveat_text(caveats_of({&run, 1}, {kWhatIf})), paragraph(run.scenario->lesson)});
+      {styled(Style::title, paragraph(title(run))) + paragraph(describe_requests(run)) +
+           paragraph(run.scenario->description),
+       figures, caveat_text(caveats_of({&run, 1}, {kWhatIf})), paragraph(run.scenario->lesson)});
 }
 
 }  // namespace bytelane

@@ -21,6 +21,8 @@ TEST_F(Reporting, EveryFormatCarriesEachCaveat) {
   write("wrap", "LD 0x0\nLD 0x8000000000\n");
   write("wide", "I  00109000,4\n L 1ffefff004,8\nI  00109000,4\n L 1ffefff00c,8\n");
   write("missed", "load 0 4 expect=1\n");
+  write("board", "load 1 4\n");
+  write("board.toml", "extends = 'ppc750'\nmemory = 'ddr3-1600'\n[dram.timing]\ntRCD = '30 ns'\n");
   struct Case {
     std::string command, kind, words;
   };
@@ -28,6 +30,9 @@ TEST_F(Reporting, EveryFormatCarriesEachCaveat) {
            {"run wrap", "wrapped-addresses", "wrapped"},
            {"run wide", "off-natural-alignment", "2 accesses are aligned for this machine, but"},
            {"run missed", "missed-values", "missed the expected value"},
+           {"run word-at-1 --set sram.wait_states=1", "idle-setting", "has no effect"},
+           {"explain load 1 4 --set sram.wait_states=1", "idle-setting", "has no effect"},
+           {"run board --machine ./board.toml --memory sdr-133", "dropped-setting", "tRCD"},
            {"run word-at-1 --policy rotate", "what-if", "the real core cannot"},
            {"run word-at-1 --policy rotate", "wrong-data", "touched the wrong bytes"},
            {"run word-at-1 --policy fault", "fault", "Stopped by a fault"},
@@ -58,6 +63,12 @@ TEST_F(Reporting, AComparisonSaysInJsonWhyItRanksNothing) {
   const Json result = json("compare word-at-1 --memory sdr-133,ddr3-1600");
   EXPECT_THAT(result.note("not-ranked"), HasSubstr("the CPU's clock"));
   EXPECT_NE(result.note("clocks-differ", "runs.1.notes"), "");
+
+  write("timed", "0x0 READ 0\n0x40 READ 1000\n");
+  const std::string command =
+      "compare timed --memory ddr3-1600,ddr4-2400 --set dram.request_size=64";
+  EXPECT_THAT(json(command).note("not-ranked"), HasSubstr("plays it faster"));
+  EXPECT_EQ(json(command + " --set 'dram.trace_clock=200 MHz'").size("notes"), 0U);
 }
 
 TEST_F(Reporting, ChargesAndSideEffectsAddUpToTheExtraCycles) {

@@ -107,10 +107,10 @@ std::string walk_html(const Run& run) {
 Page comparison_page(std::span<const Run> runs, std::span<const AccessPanel> panels) {
   const Comparison comparison(runs);
   const Scenario* const only = comparison.axes.input ? nullptr : runs.front().scenario.get();
-  Page page{comparison.title(), verdict_on(comparison), "",
+  Page page{comparison.title(), verdict_on(comparison), paragraph_html(comparison.requests()),
             cycles_svg(comparison, comparison.title()), settings_rows(shared_settings(runs))};
   if (only != nullptr)
-    page.body_html = paragraph_html(only->description) + paragraph_html(only->lesson);
+    page.body_html += paragraph_html(only->description) + paragraph_html(only->lesson);
   if (comparison.of_requests && runs.size() == 1 && runs.front().result.requests) {
     page.picture = latency_svg(runs.front().result.profile);
     page.add_section("DRAM", dram_html(runs.front()) + figures_html(runs.front()));

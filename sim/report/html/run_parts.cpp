@@ -72,7 +72,7 @@ std::string dram_html(const Run& run) {
   if (!run.result.energy || run.result.memory.reads + run.result.memory.writes == 0) return "";
   std::vector<Cells> rows = dram_rows(run);
   rows.insert(rows.begin(), {"what", "amount", ""});
-  return table_html("<><", rows) + table_html("<>>>>>", latency_rows(run.result.profile)) +
+  return table_html("<><", rows) + table_html("<>>>>>", latency_rows(run)) +
          figure_html(latency_svg(run.result.profile),
                      "From entering the controller's queue to the last data.", true) +
          figure_html(banks_svg(run), "", true);
