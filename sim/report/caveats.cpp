@@ -146,7 +146,7 @@ class CaveatList {
     if (!run_.as_written && !run_.scenario->expectations[run_.spec.policy].empty()) {
       add("unchecked-expectations", Severity::remark,
           "The scenario's [expect] was not checked: it is for its own machine, memory and "
-          "settings.");
+          "settings, with nothing varied.");
     }
   }
 
