@@ -90,8 +90,9 @@ TEST_F(Terminal, GetsColourAndProgressButAPipeDoesNot) {
   };
   EXPECT_THAT(on_terminal("NO_COLOR= bytelane run word-at-1"), HasSubstr("\x1b["));
   EXPECT_THAT(on_terminal("NO_COLOR=1 bytelane run word-at-1"), Not(HasSubstr("\x1b[")));
+  // The run starts only once the reader's first buffer is full.
   const std::string slow =
-      "(echo idle 1; sleep 1; echo idle 20000; echo load 0 4) | bytelane run -";
+      "(yes idle 0 | head -50000; sleep 1; echo idle 20000; echo load 0 4) | bytelane run -";
   EXPECT_THAT(on_terminal(slow), HasSubstr("\rbytelane: 0.0 million cycles"));
   const Outcome piped = shell(slow);
   EXPECT_THAT(piped.out + piped.err, Not(testing::AnyOf(HasSubstr("\r"), HasSubstr("\x1b"))));
