@@ -6,8 +6,10 @@
 
 #include "sim/cli/outputs.hpp"
 #include "sim/cli/plan.hpp"
+#include "sim/layout/codegen.hpp"
 #include "sim/layout/compile.hpp"
 #include "sim/platform/processes.hpp"
+#include "sim/platform/walk_cost.hpp"
 #include "sim/report/html/layout_page.hpp"
 #include "sim/report/layout/layout_data.hpp"
 #include "sim/report/layout/layout_text.hpp"
@@ -15,7 +17,7 @@
 namespace bytelane {
 namespace {
 
-constexpr std::size_t kRecordsForACore = 20;
+constexpr std::size_t kRecordsPerThread = 20;
 
 Header header_of(const Options& options) {
   Header header = read_header(options.arguments.front());
@@ -26,17 +28,18 @@ Header header_of(const Options& options) {
   return header;
 }
 
-Bench bench_of(const Options& options, const Run& run) {
-  Bench bench{run.spec.setup, run.spec.policy};
-  if (options.count) bench.count = Setting{"--count", {*options.count}}.number(1, kMostWalked);
-  if (options.base) bench.base = Setting{"--base", {*options.base}}.number(0, kFarthestBase);
-  return bench;
+LayoutRun layout_run_of(const Options& options, const Run& planned) {
+  LayoutRun run{planned.spec.setup, planned.spec.policy};
+  if (options.count) run.count = Setting{"--count", {*options.count}}.number(1, kMostWalked);
+  if (options.base) run.base = Setting{"--base", {*options.base}}.number(0, kFarthestBase);
+  return run;
 }
 
-std::vector<Abi> abis_of(const Options& options, const Setup& setup, const Header& header) {
-  std::vector<Abi> abis;
+std::vector<Target> targets_of(const Options& options, const Setup& setup, const Header& header) {
+  std::vector<Target> targets;
   const auto add = [&](Abi abi) {
-    if (std::ranges::count(abis, abi) == 0) abis.push_back(abi);
+    if (std::ranges::count(targets, abi, &Target::abi) == 0)
+      targets.push_back(target_for(abi, setup.compiler, setup.cpu));
   };
   for (const std::string& name : options.abis) {
     if (lower_case(name) == "all") {
@@ -45,21 +48,21 @@ std::vector<Abi> abis_of(const Options& options, const Setup& setup, const Heade
       add(parse_name<Abi>(name, "ABI"));
     }
   }
-  if (!abis.empty()) return abis;
+  if (!targets.empty()) return targets;
   add(abi_for(setup.compiler, setup.cpu));
   if (header.text.find("__declspec") != std::string::npos) add(Abi::msvc_x86);
-  return abis;
+  return targets;
 }
 
-/// The sound records, each with its ABIs together.
-std::vector<Studies> study_all(std::span<const Layouts> by_abi, std::span<const Abi> abis,
-                               const Bench& bench) {
+/// Analyses each record that has a layout, and puts those of one record together.
+std::vector<Analyses> analyse_all(std::span<const Layouts> by_abi, std::span<const Target> targets,
+                                  const LayoutRun& run) {
   std::vector<std::vector<std::pair<std::size_t, RecordIndex>>> sources;
   std::map<std::tuple<std::string_view, unsigned, std::string_view>, std::size_t> place_of;
-  for (std::size_t i = 0; i < abis.size(); ++i) {
+  for (std::size_t i = 0; i < targets.size(); ++i) {
     for (const RecordIndex index : by_abi[i].listed) {
       const Record& record = by_abi[i].records[index];
-      if (!record.flaw.empty()) continue;
+      if (!record.error.empty()) continue;
       std::size_t& place =
           place_of.try_emplace({record.file, record.line, record.name}, sources.size())
               .first->second;
@@ -68,42 +71,47 @@ std::vector<Studies> study_all(std::span<const Layouts> by_abi, std::span<const 
     }
   }
 
-  std::vector<Studies> records(sources.size());
+  const Setup& setup = *run.setup;
+  const auto simulate = [&](const Walk& walk) { return simulate_walk(walk, setup, run.policy); };
+  const WalkSetup walks{setup.cpu, setup.compiler, setup.capacity(), simulate, run.count, run.base};
+  std::vector<Analyses> records(sources.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
     for (std::size_t place = 0; (place = next++) < records.size();) {
       for (const auto& [i, index] : sources[place])
-        records[place].emplace_back(by_abi[i], index, abis[i], bench);
+        records[place].emplace_back(by_abi[i], index, targets[i], walks);
     }
   };
   std::vector<std::future<void>> others;
-  while (others.size() + 1 < std::min(usable_cores(), records.size() / kRecordsForACore))
+  while (others.size() + 1 < std::min(usable_cores(), records.size() / kRecordsPerThread))
     others.push_back(std::async(work));
   work();
   for (std::future<void>& other : others) other.get();
   return records;
 }
 
-/// ABIs with the same trouble share a message.
-std::vector<std::string> errors_of(std::span<const Layouts> by_abi, std::span<const Abi> abis) {
-  std::vector<const Record*> flawed;
+/// The errors of all targets. ABIs for which a record has the same error share one message.
+std::vector<std::string> errors_of(std::span<const Layouts> by_abi,
+                                   std::span<const Target> targets) {
+  std::vector<const Record*> failed;
   std::map<std::string, std::vector<std::string_view>> abis_with;
   std::vector<std::string> errors;
-  for (std::size_t i = 0; i < abis.size(); ++i) {
+  for (std::size_t i = 0; i < targets.size(); ++i) {
     for (const RecordIndex index : by_abi[i].listed) {
       const Record& record = by_abi[i].records[index];
-      if (record.flaw.empty()) continue;
-      std::vector<std::string_view>& names = abis_with[flaw_message(record, "")];
-      if (names.empty()) flawed.push_back(&record);
-      if (names.empty() || names.back() != name_of(abis[i])) names.push_back(name_of(abis[i]));
+      if (record.error.empty()) continue;
+      std::vector<std::string_view>& names = abis_with[error_message(record, "")];
+      if (names.empty()) failed.push_back(&record);
+      if (names.empty() || names.back() != name_of(targets[i].abi))
+        names.push_back(name_of(targets[i].abi));
     }
     for (const std::string& error : by_abi[i].errors) {
       if (std::ranges::count(errors, printable(error)) == 0) errors.push_back(printable(error));
     }
   }
-  for (const Record* record : flawed) {
-    errors.push_back(flaw_message(
-        *record, fmt::to_string(fmt::join(abis_with[flaw_message(*record, "")], ", "))));
+  for (const Record* record : failed) {
+    errors.push_back(error_message(
+        *record, fmt::to_string(fmt::join(abis_with[error_message(*record, "")], ", "))));
   }
   return errors;
 }
@@ -112,22 +120,22 @@ std::vector<std::string> errors_of(std::span<const Layouts> by_abi, std::span<co
 
 ExitStatus layout_command(const Options& options) {
   const auto scenario = std::make_shared<Scenario>();
-  const Run run = plan_run(scenario, options);
-  const Bench bench = bench_of(options, run);
+  const Run planned = plan_run(scenario, options);
+  const LayoutRun run = layout_run_of(options, planned);
   const Header header = header_of(options);
-  const std::vector<Abi> abis = abis_of(options, run.setup(), header);
-  const std::vector<Layouts> by_abi = compile(header, abis);
+  const std::vector<Target> targets = targets_of(options, planned.setup(), header);
+  const std::vector<Layouts> by_abi = compile(header, targets);
   for (const Layouts& layouts : by_abi)
     scenario->files.insert(scenario->files.end(), layouts.files.begin(), layouts.files.end());
-  Reports reports(options, {&run, 1}, {});
+  Reports reports(options, {&planned, 1}, {});
 
-  const std::vector<Studies> records = study_all(by_abi, abis, bench);
-  const std::vector<std::string> errors = errors_of(by_abi, abis);
+  const std::vector<Analyses> records = analyse_all(by_abi, targets, run);
+  const std::vector<std::string> errors = errors_of(by_abi, targets);
   if (!records.empty()) {
-    reports.write({.text = [&] { return layout_text(records, bench); },
-                   .json = [&] { return layout_json(records, bench, errors); },
-                   .csv = [&] { return layout_csv(records); },
-                   .page = [&] { return layout_page(records, bench, header.name, errors); }});
+    reports.write({.text = [&] { return layout_text(records, run); },
+                   .json = [&] { return layout_json(records, run, errors); },
+                   .csv = [&] { return layout_csv(records, run); },
+                   .page = [&] { return layout_page(records, run, header.name, errors); }});
   }
   std::ranges::for_each(errors, print_error);
   return errors.empty() ? ExitStatus::done : ExitStatus::bad_input;

@@ -1,3 +1,7 @@
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
 #include "sim/config/keys.hpp"
 #include "sim/layout/compile.hpp"
 
@@ -7,6 +11,17 @@ namespace {
 WalkConfig& walk(Setup& s, Value v) {
   if (!s.walk) v.refuse("there is no walk; give walk.header or walk.source");
   return *s.walk;
+}
+
+void set_core(Setup& s, Value v, Word) {
+  std::vector<std::string_view> known(kCores.size());
+  std::ranges::transform(kCores, known.begin(), &Core::name);
+  const std::size_t index = std::ranges::find(known, lower_case(v.text())) - known.begin();
+  if (index == known.size()) {
+    v.refuse(
+        fmt::format("unknown core {}; the cores are {}", quote(v.text()), fmt::join(known, ", ")));
+  }
+  s.compiler.core = index;
 }
 
 void set_header(Setup& s, Value v, Word) {
@@ -19,14 +34,15 @@ void set_source(Setup& s, Value v, Word) {
   if (s.walk) v.refuse("a walk has a header or source, not both");
   Header& header = s.walk.emplace().header;
   header.name = v.file.empty() ? "walk.source" : v.file;
-  header.text =
-      std::string(v.lines_before(), '\n') + v.joined();  // So that messages name the file's lines.
+  // The blank lines make messages give line numbers in the scenario's file.
+  header.text = std::string(v.lines_before(), '\n') + v.joined();
 }
 
 // clang-format off
 constexpr std::array kWalkKeys = std::to_array<Key>({
     {"compiler.abi", "of its structs: see 'list abis'",
      [](Setup& s, Value v, Word) { s.compiler.abi = v.choice<Abi>(); }},
+    {"compiler.core", "as GCC's -mcpu, for its predefined macros", set_core},
     {"compiler.strict_align", "reads packed fields in aligned pieces only",
      [](Setup& s, Value v, Word) { s.compiler.strict_align = v.flag(); }},
     {"walk.header", "the C file that defines the struct to walk", set_header},
@@ -47,7 +63,7 @@ constexpr std::array kWalkKeys = std::to_array<Key>({
     {"walk.layout", "declared, packed or reordered",
      [](Setup& s, Value v, Word) { walk(s, v).arrangement = v.choice<Arrangement>(); }},
     {"walk.access", "compiled, or cast for a cast pointer",
-     [](Setup& s, Value v, Word) { walk(s, v).reach = v.choice<Reach>(); }},
+     [](Setup& s, Value v, Word) { walk(s, v).method = v.choice<AccessMethod>(); }},
     {"walk.read", "fields read in each struct; default all",
      [](Setup& s, Value v, Word) { walk(s, v).read = v.items; }},
     {"walk.write", "fields written after that",

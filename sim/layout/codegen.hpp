@@ -1,49 +1,43 @@
 #pragma once
 
-#include "bytelane/cpu/cpu_config.hpp"
-#include "sim/layout/shape.hpp"
-#include "sim/layout/walk_config.hpp"
+#include "sim/layout/walk.hpp"
 
 namespace bytelane {
 
-/// One load or store, at an offset in the struct.
-struct WalkStep {
-  Direction direction = Direction::load;
-  AccessClass kind = AccessClass::integer;
-  unsigned size = 0;
-  std::uint64_t offset = 0;
-  unsigned instructions = 0;  ///< That shift and merge it.
-  std::size_t use = 0;        ///< Which use of a field it belongs to.
-
-  friend bool operator==(const WalkStep&, const WalkStep&) = default;
-};
-
-/// The machine's own ABI, or else the nearest.
+/// The machine's own ABI, or else the one that is nearest to its CPU.
 Abi abi_for(const CompilerConfig& compiler, const CpuConfig& cpu);
 
-/// The loads and stores that GCC's code, or a cast pointer, makes for a field.
+/// The machine's core and byte order go with `abi` only if that is the machine's own.
+Target target_for(Abi abi, const CompilerConfig& compiler, const CpuConfig& cpu);
+
+/// The instructions that GCC's code at -O2, or a cast pointer, executes for a field.
 class Codegen {
  public:
-  Codegen(const CpuConfig& cpu, const CompilerConfig& compiler, Abi abi, Reach reach);
+  Codegen(const CpuConfig& cpu, const CompilerConfig& compiler, Abi abi, AccessMethod method);
 
-  /// Whether it makes only accesses that it can prove aligned.
+  /// Whether the compiler makes only accesses that it can prove aligned.
   [[nodiscard]] bool is_strict() const { return strict_; }
 
-  /// Adds the steps for all of a field, but for at most `most` scalars. False if it has more.
+  /// The steps for a field, each with the direction and use of `like`, are added to `steps`. It
+  /// stops after `most` scalars, and then returns false.
   bool add(const Shape& shape, const ShapeField& field, WalkStep like, std::size_t most,
            std::vector<WalkStep>& steps) const;
 
  private:
-  /// `proven` is the record's alignment.
-  void add_scalar(const Member& member, unsigned proven, WalkStep step,
-                  std::vector<WalkStep>& steps) const;
-  void add_bit_field(const ShapeField& field, unsigned proven, WalkStep step,
-                     std::vector<WalkStep>& steps) const;
-  void add_pieces(WalkStep whole, unsigned piece, std::vector<WalkStep>& steps) const;
+  using Steps = std::vector<WalkStep>;
+
+  /// `proven` is the alignment that the compiler knows the scalar's address to have.
+  void add_scalar(const Member& member, unsigned proven, WalkStep whole, Steps& steps) const;
+  void add_through_integer_registers(const Member& member, unsigned proven, WalkStep whole,
+                                     Steps& steps) const;
+  void add_spill(WalkStep whole, Steps& steps) const;
+  void add_bit_field(const ShapeField& field, unsigned record_align, WalkStep step,
+                     Steps& steps) const;
+  void add_pieces(WalkStep whole, unsigned piece, Steps& steps) const;
 
   const CpuConfig& cpu_;
   Abi abi_;
-  Reach reach_;
+  AccessMethod method_;
   bool strict_;
 };
 

@@ -17,9 +17,9 @@
 namespace bytelane {
 namespace {
 
-class Helper {
+class ClangProcess {
  public:
-  explicit Helper(Header& header) {
+  explicit ClangProcess(Header& header) {
     if (!archive(header, request_.get(), std::fwrite) ||
         std::fseek(request_.get(), 0, SEEK_SET) != 0) {
       fail_to("write a temporary file");
@@ -81,22 +81,22 @@ Header read_header(const std::string& path) {
   return header;
 }
 
-std::vector<Layouts> compile(Header header, std::span<const Abi> abis) {
+std::vector<Layouts> compile(Header header, std::span<const Target> targets) {
   std::signal(SIGCHLD, SIG_DFL);
-  std::vector<Helper> helpers;
-  for (const Abi abi : abis) {
-    header.abi = abi;
-    helpers.emplace_back(header);
+  std::vector<ClangProcess> processes;
+  for (const Target& target : targets) {
+    header.target = target;
+    processes.emplace_back(header);
   }
   std::vector<Layouts> answers;
-  answers.reserve(helpers.size());
-  for (Helper& helper : helpers) answers.push_back(helper.answer(header.name));
+  answers.reserve(processes.size());
+  for (ClangProcess& process : processes) answers.push_back(process.answer(header.name));
   return answers;
 }
 
-std::string flaw_message(const Record& record, std::string_view abis) {
+std::string error_message(const Record& record, std::string_view abis) {
   return printable(fmt::format("{}:{}: {} {} has no layout for {}: {}", record.file, record.line,
-                               record.keyword, record.name, abis, record.flaw));
+                               record.keyword, record.name, abis, record.error));
 }
 
 }  // namespace bytelane

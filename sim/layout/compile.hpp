@@ -9,10 +9,10 @@ namespace bytelane {
 /// The header in a file; `-` is standard input, and <name> is a header of the system.
 Header read_header(const std::string& path);
 
-/// Has the libclang helper lay out the header for each ABI, all at once.
-std::vector<Layouts> compile(Header header, std::span<const Abi> abis);
+/// Lays out the header for each target, in parallel bytelane-clang processes.
+std::vector<Layouts> compile(Header header, std::span<const Target> targets);
 
 /// "packet.h:3: struct packet has no layout for rv32: ...".
-std::string flaw_message(const Record& record, std::string_view abis);
+std::string error_message(const Record& record, std::string_view abis);
 
 }  // namespace bytelane

@@ -5,31 +5,17 @@
 #include <tuple>
 #include <vector>
 
-#include "sim/layout/abi.hpp"
+#include "sim/layout/header.hpp"
 
-// What the program and its libclang helper say to each other.
+// The answer of bytelane-clang.
 
 namespace bytelane {
 
-/// C or C++ source, and how to compile it.
-struct Header {
-  std::string name;  ///< Its path, from which "quoted" includes start.
-  std::string text;
-  std::vector<std::string> include_folders;
-  std::vector<std::string> macros;
-  unsigned pack = 0;   ///< 0: none.
-  std::string wanted;  ///< One record's name, or empty for all.
-  Abi abi = Abi::rv32;
-
-  auto parts() { return std::tie(name, text, include_folders, macros, pack, wanted, abi); }
-  friend auto operator<=>(const Header&, const Header&) = default;
-};
-
-/// A place in Layouts::records.
+/// An index in Layouts::records.
 using RecordIndex = std::size_t;
 
 struct Member {
-  /// Of the member, or of the elements of an array.
+  /// The kind of the member, or of its elements if it is an array.
   enum class Kind : std::uint8_t { integer, floating, atomic, record };
 
   std::string name;  ///< Empty for an anonymous struct or union, and for an unnamed bit-field.
@@ -38,20 +24,18 @@ struct Member {
   std::optional<unsigned> bit_width;
   std::uint64_t size = 0;
   std::uint64_t element_size = 0;
-  unsigned natural_align = 1;  ///< With its own alignment attribute, and before any packing.
+  unsigned natural_align = 1;  ///< Its alignment, attributes included, before any packing.
   bool has_own_align = false;
-  bool packed = false;  ///< To 1, here or with its whole record.
+  bool packed = false;  ///< Whether it or its record is packed to an alignment of 1.
+  bool is_signed = false;
   Kind kind = Kind::integer;
   RecordIndex record = 0;
 
   auto parts() {
     return std::tie(name, type, bit_offset, bit_width, size, element_size, natural_align,
-                    has_own_align, packed, kind, record);
+                    has_own_align, packed, is_signed, kind, record);
   }
 };
-
-enum class Arrangement : std::uint8_t { declared, packed, reordered };
-constexpr auto names(Arrangement) { return name_list("declared", "packed", "reordered"); }
 
 /// A struct, class or union.
 struct Record {
@@ -59,7 +43,7 @@ struct Record {
   std::string name;
   std::string file;
   unsigned line = 0;
-  std::string flaw;  ///< Why it has no layout. Empty if it has.
+  std::string error;  ///< Why the record has no layout, or empty if it has one.
   std::uint64_t size = 0;
   unsigned align = 1;
   std::vector<Member> members;
@@ -68,7 +52,7 @@ struct Record {
   std::string reordered_source;  ///< Empty if the declared order is as good.
 
   auto parts() {
-    return std::tie(keyword, name, file, line, flaw, size, align, members, arranged,
+    return std::tie(keyword, name, file, line, error, size, align, members, arranged,
                     reordered_source);
   }
 
@@ -90,15 +74,14 @@ struct Record {
 
 /// The records of one header under one ABI.
 struct Layouts {
-  std::vector<Record> records;      ///< With those that are only members or arrangements.
-  std::vector<RecordIndex> listed;  ///< Those that were asked for, in the order of the source.
-  std::vector<std::string> errors;  ///< Beside the flaws of the listed records.
-  std::vector<std::string> files;   ///< That were included.
+  std::vector<Record> records;      ///< Nested and rearranged records are among them.
+  std::vector<RecordIndex> listed;  ///< The records that were asked for, in source order.
+  std::vector<std::string> errors;  ///< Errors that belong to no listed record.
+  std::vector<std::string> files;   ///< The files that the header included.
 
   auto parts() { return std::tie(records, listed, errors, files); }
 };
 
-inline constexpr unsigned kLoosestPack = 16;
 inline constexpr unsigned kMostLayoutSeconds = 10;
 
 }  // namespace bytelane

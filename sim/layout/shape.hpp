@@ -9,14 +9,14 @@ namespace bytelane {
 /// A named member. Those of an anonymous struct or union count as the record's own, as in C.
 struct ShapeField {
   const Member* member = nullptr;
-  std::uint64_t bit_offset = 0;  ///< From the start of the record.
-  unsigned align = 1;            ///< As packed.
+  std::uint64_t bit_offset = 0;  ///< It counts from the start of the outermost record.
+  unsigned align = 1;            ///< The alignment that is left after packing.
 
   [[nodiscard]] std::uint64_t bits() const {
     return member->bit_width.value_or(0) + (member->bit_width ? 0 : 8 * member->size);
   }
   [[nodiscard]] std::uint64_t offset() const { return bit_offset / 8; }
-  /// The bytes that it touches.
+  /// The number of bytes that the field touches.
   [[nodiscard]] std::uint64_t size() const { return (bit_offset + bits() + 7) / 8 - offset(); }
 };
 
@@ -33,8 +33,8 @@ struct Shape {
 
   std::span<const Record> records;
   const Record* record;
-  std::vector<ShapeField> fields;  ///< In the order of the source.
-  std::vector<Hole> holes;         ///< By offset. The tail padding is the last.
+  std::vector<ShapeField> fields;  ///< The fields in source order.
+  std::vector<Hole> holes;         ///< The holes by offset; tail padding comes last.
   std::uint64_t padding = 0;       ///< Whole bytes in all holes.
   std::uint64_t tail_padding = 0;
 

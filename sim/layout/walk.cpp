@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "sim/layout/codegen.hpp"
 #include "sim/layout/compile.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/numbers.hpp"
@@ -17,7 +18,7 @@ constexpr std::size_t kMostScalars = 1'000'000;
 /// The runs of a comparison mostly share their header.
 const Layouts& compiled(const Header& header) {
   static std::map<Header, Layouts> known;
-  if (!known.contains(header)) known[header] = compile(header, {&header.abi, 1}).front();
+  if (!known.contains(header)) known[header] = compile(header, {&header.target, 1}).front();
   return known[header];
 }
 
@@ -28,7 +29,7 @@ const Record& the_record(const Layouts& layouts, const Header& header) {
          layouts.listed.size(), header.wanted.empty() ? "" : " of that name");
   }
   const Record& record = layouts.records[layouts.listed.front()];
-  if (!record.flaw.empty()) fail("{}", flaw_message(record, name_of(header.abi)));
+  if (!record.error.empty()) fail("{}", error_message(record, name_of(header.target.abi)));
   return record;
 }
 
@@ -71,7 +72,7 @@ ShapeField follow(const Shape& shape, std::string_view path, Member& element) {
 
 Walk plan_walk(const WalkConfig& config, const CpuConfig& cpu, const CompilerConfig& compiler) {
   Header header = config.header;
-  header.abi = abi_for(compiler, cpu);
+  header.target = target_for(abi_for(compiler, cpu), compiler, cpu);
   const Layouts& layouts = compiled(header);
 
   const Record& declared = the_record(layouts, header);
@@ -87,7 +88,7 @@ Walk plan_walk(const WalkConfig& config, const CpuConfig& cpu, const CompilerCon
   }
   Walk walk{{}, shape.record->size, config.count,     config.base,
             {}, layouts.files,      declared.title(), shape};
-  const Codegen codegen(cpu, compiler, header.abi, config.reach);
+  const Codegen codegen(cpu, compiler, header.target.abi, config.method);
   for (const Direction direction : all_of<Direction>()) {
     for (const std::string& path : direction == Direction::load ? read : config.write) {
       Member element;

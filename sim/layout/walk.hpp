@@ -1,20 +1,41 @@
 #pragma once
 
-#include "sim/layout/codegen.hpp"
+#include "bytelane/cpu/cpu_config.hpp"
+#include "sim/layout/shape.hpp"
+#include "sim/layout/walk_config.hpp"
 #include "sim/workload/trace_sink.hpp"
 
 namespace bytelane {
 
-/// The same steps for each struct of an array.
+/// One load or store instruction of the code that reaches a field.
+struct WalkStep {
+  enum class Addressing : std::uint8_t {
+    field,        ///< `offset` counts from the start of the struct.
+    within_word,  ///< The same, rounded down to the word, as by MIPS's lwl and lwr.
+    stack,        ///< `offset` counts from a spill slot.
+  };
+
+  Direction direction = Direction::load;
+  AccessClass kind = AccessClass::integer;
+  Addressing addressing = Addressing::field;
+  unsigned size = 0;
+  std::uint64_t offset = 0;
+  unsigned instructions = 1;  ///< The load or store itself, and the shifts and masks for its data.
+  std::size_t use = 0;        ///< An index in Walk::uses.
+
+  friend bool operator==(const WalkStep&, const WalkStep&) = default;
+};
+
+/// A pass over an array of structs, which takes the same steps in each.
 struct Walk {
   std::vector<WalkStep> steps;
   std::uint64_t stride = 0;
   std::uint64_t count = 0;
   Address base = 0;
-  std::vector<std::string> uses{};   ///< Such as "read length".
-  std::vector<std::string> files{};  ///< That its header includes.
+  std::vector<std::string> uses{};   ///< What it does to each field, such as "read length".
+  std::vector<std::string> files{};  ///< The files that the struct's header includes.
   std::string title{};
-  std::optional<Shape> shape{};  ///< Of the arrangement that is walked.
+  std::optional<Shape> shape{};  ///< The layout that is walked.
 
   /// Each use of a field has a PC of its own, so that hot spots are fields.
   static constexpr Address pc_of(std::size_t use) { return kFirstPc + 4 * use; }
@@ -28,13 +49,17 @@ Walk plan_walk(const WalkConfig& config, const CpuConfig& cpu, const CompilerCon
 /// `sink` is a TraceSink, or has its idle, access and stopped.
 template <typename Sink>
 void play_walk(const Walk& walk, Sink& sink) {
+  const Address spill_slot = round_up(walk.base + walk.count * walk.stride, 2 * kMaxValueBytes);
   TraceAccess record{.access = {}, .has_class = true};
   for (std::uint64_t i = 0; i < walk.count; ++i) {
     for (const WalkStep& step : walk.steps) {
       if (sink.stopped()) return;
-      if (step.instructions != 0) sink.idle(step.instructions);
-      record.access = {step.direction, step.kind, step.size,
-                       walk.base + i * walk.stride + step.offset, Walk::pc_of(step.use)};
+      Address address = walk.base + i * walk.stride + step.offset;
+      if (step.addressing == WalkStep::Addressing::within_word)
+        address = round_down(address, step.size);
+      if (step.addressing == WalkStep::Addressing::stack) address = spill_slot + step.offset;
+      sink.idle(step.instructions);
+      record.access = {step.direction, step.kind, step.size, address, Walk::pc_of(step.use)};
       sink.access(record);
     }
   }

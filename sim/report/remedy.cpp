@@ -22,7 +22,7 @@ bool is_libc_routine(std::string_view function) {
 }
 
 std::string_view target_of(const Setup& setup) {
-  return setup.compiler.abi ? kAbis[*setup.compiler.abi].target : "";
+  return setup.compiler.abi ? kAbis[*setup.compiler.abi].triple : "";
 }
 
 /// The option that stops the compiler from making misaligned accesses of its own. It is empty

@@ -13,7 +13,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
                       .macros = {},
                       .pack = size % 5 == 0 ? 2U : 0U,
                       .wanted = {},
-                      .abi = static_cast<Abi>(size % names(Abi{}).size())};
+                      .target = {static_cast<Abi>(size % names(Abi{}).size())}};
   // The program refuses such text, and any file that it named could be read.
   if (header.text.find('\0') != std::string::npos ||
       header.text.find("include") != std::string::npos)

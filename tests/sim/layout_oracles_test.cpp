@@ -77,6 +77,10 @@ class Declarations {
   int fields_ = 0;
 };
 
+bool is_bit_field(const Json& result, std::size_t record, std::size_t field) {
+  return result.has(fmt::format("records.{}.fields.{}.bit_width", record, field));
+}
+
 struct Compiler {
   std::string abi;
   std::string command;
@@ -111,9 +115,9 @@ TEST_P(AgainstGcc, RandomDeclarationsAndTheirReorderingsAgree) {
     const std::string type = at("kind") + ' ' + at("name");
     source += fmt::format("_Static_assert(sizeof({0}) == {1} && _Alignof({0}) == {2}, \"\");\n",
                           type, at("size"), at("align"));
-    for (std::size_t k = 0; at(fmt::format("fields.{}.name", k)) != "missing"; ++k) {
+    for (std::size_t k = 0; k < result.size(fmt::format("records.{}.fields", i)); ++k) {
       const auto field = [&](const char* key) { return at(fmt::format("fields.{}.{}", k, key)); };
-      if (field("bit_width") == "missing") {
+      if (!is_bit_field(result, i, k)) {
         source += fmt::format("_Static_assert(__builtin_offsetof({}, {}) == {}, \"\");\n", type,
                               field("name"), field("offset"));
         continue;
@@ -167,20 +171,20 @@ TEST_F(AgainstPahole, SystemHeadersHaveTheSameSizesAndOffsets) {
     const std::string theirs =
         shell("pahole -a -C " + at("name") + " s.o | tr -s ' \t' ' ' | sed 's/: /:/g'").out;
     EXPECT_THAT(theirs, testing::HasSubstr("/* size:" + at("size") + ',')) << at("name");
-    for (std::size_t k = 0; at(fmt::format("fields.{}.name", k)) != "missing"; ++k) {
+    for (std::size_t k = 0; k < result.size(fmt::format("records.{}.fields", i)); ++k) {
       const auto field = [&](const char* key) { return at(fmt::format("fields.{}.{}", k, key)); };
       std::istringstream place(
           theirs.substr(theirs.find("/*", theirs.rfind(' ' + field("name") +
-                                                       (field("bit_width") != "missing" ? ":"
-                                                        : field("type").ends_with(']')  ? "["
-                                                                                        : ";"))) +
+                                                       (is_bit_field(result, i, k)     ? ":"
+                                                        : field("type").ends_with(']') ? "["
+                                                                                       : ";"))) +
                         2));
       int byte = 0;
       int bit = 0;
       place >> byte;
       if (place.get() == ':') place >> bit;
-      EXPECT_EQ(8 * byte + bit, field("bit_width") == "missing" ? 8 * std::stoi(field("offset"))
-                                                                : std::stoi(field("bit_offset")))
+      EXPECT_EQ(8 * byte + bit, !is_bit_field(result, i, k) ? 8 * std::stoi(field("offset"))
+                                                            : std::stoi(field("bit_offset")))
           << at("name") << '.' << field("name");
     }
     ++compared;

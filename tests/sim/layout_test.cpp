@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "tests/support/compilers.hpp"
 
 namespace bytelane::test {
@@ -54,8 +56,11 @@ TEST_F(Layout, TheClassicCasesForGccAndVisualCpp) {
                                                  {"two_ints", "8"},
                                                  {"D", "32"},
                                                  {"E", "48"}};
-  ASSERT_EQ(result.size("records"), 7 * sizes.size());
-  for (std::size_t i = 0; i < 7 * sizes.size(); ++i) {
+  const std::map<std::string, std::string> on_m68k{
+      {"int_char", "6"}, {"int_char_char", "6"}, {"char_int_char", "8"},   {"int_char_int", "10"},
+      {"char_int", "6"}, {"char_double", "10"},  {"int_char_double", "14"}};
+  ASSERT_EQ(result.size("records"), 10 * sizes.size());
+  for (std::size_t i = 0; i < 10 * sizes.size(); ++i) {
     const auto at = [&](const std::string& key) {
       return result["records." + std::to_string(i) + '.' + key];
     };
@@ -63,6 +68,7 @@ TEST_F(Layout, TheClassicCasesForGccAndVisualCpp) {
     std::string size = sizes.at(at("name"));
     if (at("name") == "char_double" && at("abi") == "i386") size = "12";
     if (at("name") == "E" && is_msvc) size = "96";
+    if (at("abi") == "m68k" && on_m68k.contains(at("name"))) size = on_m68k.at(at("name"));
     EXPECT_EQ(at("size"), size) << at("name") << ' ' << at("abi");
   }
   const std::string include = "#include \"" BYTELANE_SOURCE "/scenarios/structs/lessons.h\"";
@@ -200,6 +206,140 @@ TEST_F(Layout, ALayoutIsRightOrItIsNotPrinted) {
   EXPECT_THAT(refusal("layout s.cpp --json s.cpp"), HasSubstr("is an input"));
 }
 
+TEST_F(Layout, AnUndefinedMacroIsNamedButItsMeaningIsNotGuessed) {
+  const std::string source = "struct s { char c; int i; } ____cacheline_aligned;";
+  EXPECT_THAT(complaint(source),
+              AllOf(HasSubstr("-D'____cacheline_aligned=...'"), testing::Not(HasSubstr("pack"))));
+  EXPECT_EQ(offsets(source, "-D'____cacheline_aligned=__attribute__((aligned(64)))'"), "64: 0 4");
+  for (const std::string name : {"ALIGN16", "DMA_ALIGNED", "CACHE_ALIGN", "__ALIGN_END", "_Packed",
+                                 "PACK_STRUCT_STRUCT", "__cacheline_aligned_in_smp"})
+    EXPECT_THAT(complaint("struct s { char c; int i; } " + name + ';'), HasSubstr(name + " looks"));
+  EXPECT_THAT(complaint("typedef struct NET_PACKED { char c; int i; } t;"), HasSubstr("the tag"));
+  EXPECT_THAT(complaint("typedef struct __packed { char c; int i; } packed_t;"), HasSubstr("tag"));
+  EXPECT_THAT(complaint("struct s { char c; struct PACKED { char d; int i; }; };"),
+              HasSubstr("struct s has no layout"));
+}
+
+TEST_F(Layout, ATagOrAVariableIsNotTakenForAMacro) {
+  const std::string body = " { unsigned char cell; unsigned millivolts; } ";
+  for (const std::string& source :
+       {"typedef struct _battery_pack" + body + "battery_pack_t;",
+        "typedef struct BATTERY_PACK" + body + "t;", "typedef struct __pack_info" + body + "t;",
+        "typedef struct _packed_header" + body + "t;", "typedef struct _msg_packed" + body + "t;",
+        "typedef struct _aligned_buffer" + body + "t;", "typedef struct packed" + body + "t;",
+        "typedef struct _MSG_PACKED" + body + "MSG_PACKED;", "struct MSG_PACKED" + body + ';',
+        "typedef struct MSG_PACKED" + body + "t; struct MSG_PACKED* first;",
+        "struct s" + body + "_battery_pack;", "struct s" + body + "RX_ALIGNED[2];",
+        "struct s" + body + "TEXT_ALIGN = {1, 2};",
+        "struct s" + body + "__state; int f(void) { return __state.cell; }",
+        "void f(void) { u8 pack_start; }\nstruct s" + body + ';'})
+    EXPECT_EQ(offsets(source), "8: 0 4") << source;
+}
+
+TEST_F(Layout, CommentsAreNotTakenForCode) {
+  EXPECT_EQ(offsets("#include \"cfg.h\"\nstruct s { char c;\n/*\n#ifdef OLD\n#pragma pack(1)\n*/ "
+                    "int i;\n/*\n#endif\n*/ };"),
+            "8: 0 4");
+  EXPECT_THAT(complaint("#pragma pack(3)\n// until pack(pop)\nstruct s { char c; int i; };"),
+              HasSubstr("#pragma pack(3)"));
+  EXPECT_THAT(
+      complaint("#include \"cfg.h\"\nstruct s {\n#if __GNUC__ && \\\n WIDE\nint i;\n#endif\n};"),
+      HasSubstr("'cfg.h' was not found"));
+  EXPECT_EQ(
+      layout("struct s { char a /* ; */; int b; char c; /* #1 */ };")["records.0.reordered_source"],
+      "struct s {\n    int b;\n    char a /* ; */;\n    char c;  /* #1 */\n};\n");
+}
+
+TEST_F(Layout, AHeaderIsPreprocessedForTheMachinesCore) {
+  const std::map<std::string, std::string> conditions{
+      {"arm7tdmi", "__ARM_ARCH_4T__ && !__thumb__"},
+      {"cortex-m0", "__ARM_ARCH_6M__ && __thumb__ && !__thumb2__ && !__ARM_FEATURE_UNALIGNED"},
+      {"cortex-m4", "__ARM_ARCH_7EM__ && __thumb2__ && __ARM_FEATURE_UNALIGNED && !__linux__"},
+      {"i486", "__i486__ && !__i686__"},
+      {"m68000", "__mc68000__ && !__mc68020__ && __BIGGEST_ALIGNMENT__ == 2"},
+      {"m68020", "__mc68020__"},
+      {"mips32", "__mips == 32 && __mips_isa_rev == 2 && __MIPSEB__"},
+      {"mips32 --set cpu.byte_order=little", "__MIPSEL__"},
+      {"ppc405", "__PPC405__ && _SOFT_FLOAT"},
+      {"ppc440-strict", "__PPC__ && !__PPC405__ && !_SOFT_FLOAT"},
+      {"ppc603e-le", "__PPC__ && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__"},
+      {"ppc750", "_ARCH_PPCGR && _CALL_SYSV && __BIG_ENDIAN__"},
+      {"rv32-trap", "__riscv_xlen == 32 && __riscv_atomic && !__riscv_flen"},
+      {"sparc-v8", "__sparc_v8__ && __leon__"},
+      {"cortex-m4 --set compiler.core=cortex-m33", "__ARM_ARCH == 8"},
+      {"i486 --abi x86-64", "__x86_64__ && !__i486__"}};
+  for (const auto& [machine, condition] : conditions) {
+    EXPECT_EQ(offsets("struct s { char c;\n#if " + condition + "\nchar d;\n#endif\n};",
+                      "--machine " + machine),
+              "2: 0 1")
+        << machine;
+  }
+  EXPECT_THAT(refusal("layout s.h --set compiler.core=z80"), HasSubstr("cortex-m4"));
+}
+
+// The figures are those of GCC 12: m68k-linux-gnu, mips-linux-gnu and sparc64-linux-gnu -m32.
+TEST_F(Layout, M68kMipsAndSparcHaveTheirOwnAbis) {
+  for (const auto& [source, expected] : std::map<std::string, std::string>{
+           {"struct s { char t; int v; double d; };", "14: 0 2 6 | 16: 0 4 8 | 16: 0 4 8"},
+           {"struct s { char c; long long l; };", "10: 0 2 | 16: 0 8 | 16: 0 8"},
+           {"struct s { char c[3]; };", "3: 0 | 3: 0 | 3: 0"},
+           {"struct s { char c; int b : 30; char d; };", "6: 0 1 5 | 12: 0 4 8 | 12: 0 4 8"},
+           {"struct s { int b : 32; char c; };", "6: 0 4 | 8: 0 4 | 8: 0 4"},
+           {"struct s { char c; char : 0; char d; };", "4: 0 2 | 2: 0 1 | 2: 0 1"},
+           {"struct s { char c; _Alignas(8) int i; };", "16: 0 8 | 16: 0 8 | 16: 0 8"},
+           {"#pragma pack(4)\nstruct s { char c; double d; };", "10: 0 2 | 12: 0 4 | 12: 0 4"},
+           {"struct h { char c; int i; };\n#define REST (32 - sizeof(struct h))\n"
+            "struct s { char c[REST]; };",
+            "26: 0 | 24: 0 | 24: 0"}})
+    EXPECT_EQ(offsets(source, "--struct s --abi m68k,mips32,sparc32"), expected) << source;
+  EXPECT_EQ(offsets("struct s { char c; long double d; };", "--abi m68k,mips32"),
+            "14: 0 2 | 16: 0 8");
+  for (const auto& [machine, abi] : std::map<std::string, std::string>{
+           {"m68000", "m68k"}, {"m68020", "m68k"}, {"mips32", "mips32"}, {"sparc-v8", "sparc32"}})
+    EXPECT_EQ(layout("struct s { int i; };", "--machine " + machine)["records.0.abi"], abi);
+
+  // GCC gives these 24, 8, 8, 2, 12 and 2 bytes, and clang other sizes.
+  for (const auto& [source, abi] : std::vector<std::pair<std::string, std::string>>{
+           {"struct s { char c; long double d; };", "sparc32"},
+           {"struct s { char c; } __attribute__((aligned));", "sparc32"},
+           {"struct s { char c; } __attribute__((aligned));", "mips32"},
+           {"struct s { char c; } __attribute__((aligned));", "m68k"},
+           {"enum { N = sizeof(long double) }; struct s { char c[N]; };", "m68k"},
+           {"#define N _Alignof(int)\nstruct s { char c[N]; };", "m68k"}})
+    EXPECT_THAT(complaint(source, "--abi " + abi), HasSubstr("clang")) << source;
+  write("s.h", "struct h { long double d; }; struct s { char c[sizeof(struct h)]; };");
+  EXPECT_THAT(refusal("layout s.h --abi m68k --struct s"), HasSubstr("sizeof"));
+}
+
+TEST_F(Layout, ThePagesVerdictLooksAtEveryAbi) {
+  write("s.h",
+        "struct a { char c; int i; };\n"
+        "struct node { int id; void* next; int key; long value; char tag; void* data; };");
+  EXPECT_THAT(shell("bytelane layout s.h --abi all --html -").out,
+              HasSubstr("struct node for x86-64 has 48 bytes, aligned to 8, with 15 of padding"));
+}
+
+TEST_F(Layout, EveryCaveatIsInTheTextTheJsonAndTheCsv) {
+  write("m.toml", "memory = 'sram'\n[cpu]\nbyte_order = 'little'");
+  const std::string options = "--machine m.toml --base 2 --count 1000000";
+  const Json result = layout(
+      "struct __attribute__((packed)) wire { char c; int i[4000]; };\n"
+      "struct device { char a; volatile int b; char c[9000]; char d; };\n"
+      "struct tied { char a; enum { N = 3000 } e; char c; int d[N]; };",
+      options);
+  const std::string text = shell("bytelane layout s.h " + options + " | tr -s ' \n' ' '").out;
+  const std::string csv = shell("bytelane layout s.h --csv - " + options + " | cut -d, -f14").out;
+  std::set<std::string> kinds;
+  for (std::size_t i = 0; i < result.size("notes"); ++i) {
+    const std::string note = "notes." + std::to_string(i);
+    EXPECT_THAT(text, HasSubstr(result[note + ".text"]));
+    EXPECT_THAT(csv, HasSubstr(*kinds.insert(result[note + ".kind"]).first));
+  }
+  EXPECT_THAT(kinds, testing::IsSupersetOf({"modelled-code", "strict-alignment", "assumed-abi",
+                                            "shortened-array", "long-fields", "wire-format",
+                                            "misaligned-base", "volatile-members", "fixed-order"}));
+}
+
 TEST_F(Layout, ReorderingKeepsRunsAndAFlexibleArrayValid) {
   const Json s = layout(
       "#define N 2\nstruct s { char a; // first\n double d; char e[N]; unsigned b : 3; unsigned c "
@@ -239,21 +379,22 @@ TEST_F(Layout, CompiledCodeAndCastPointersCostWhatTheyShould) {
   const std::string two = "struct s { int a; int b; };";
   EXPECT_EQ(cost(two, "", "packed.compiled.transactions"), "32");
   EXPECT_EQ(cost(two, "--pack 2", "declared.compiled.transactions"), "16");
-  // Static RAM takes a cycle for each: 4 loads, 3 shifts and 3 ORs for a field.
-  EXPECT_EQ(cost(two, "--machine rv32-trap", "packed.compiled.cycles"), "80");
+  // A field takes 4 loads, 3 shifts and 3 ORs, and static RAM a further cycle for each load.
+  EXPECT_EQ(cost(two, "--machine rv32-trap", "packed.compiled.cycles"), "112");
   EXPECT_EQ(cost(two, "--machine rv32-trap --base 14", "declared.compiled.traps"), "8");
   EXPECT_THAT(shell("bytelane layout s.h").out,
               HasSubstr("Packing saves no byte and still costs cycles"));
 
-  // The doubles lie at 1, 10, 19 and 28.
+  // The doubles lie at 1, 10, 19 and 28, which takes 14 transactions. Each then goes through the
+  // stack to the FPU, in 4 more; a float takes 4 for its bytes and 2 for the stack.
   const std::string real = "struct s { char c; double d; };";
   EXPECT_EQ(cost(real, "--machine ppc750", "packed.compiled.traps"), "0");
-  EXPECT_EQ(cost(real, "--machine ppc750", "packed.compiled.by_field.transactions.1"), "14");
+  EXPECT_EQ(cost(real, "--machine ppc750", "packed.compiled.by_field.transactions.1"), "30");
   EXPECT_EQ(cost(real, "--machine ppc750", "packed.cast.traps"), "3");
   EXPECT_EQ(cost(real, "--machine cortex-m0", "packed.cast.status"), "fault");
   EXPECT_EQ(cost("struct s { char c; float f; };", "--machine ppc750",
                  "packed.compiled.by_field.transactions.1"),
-            "16");
+            "24");
 }
 
 TEST_F(Layout, APackedStructGetsItsBestBaseFirst) {

@@ -13,7 +13,7 @@ if(NOT LIBCLANG_LIBRARY OR NOT own_headers)
 endif()
 list(GET own_headers 0 own_headers)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(bytelane_libclang STATIC ${sources})
 bytelane_group_by_folder(bytelane_libclang)

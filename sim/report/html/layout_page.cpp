@@ -8,6 +8,7 @@
 #include "sim/report/html/svg.hpp"
 #include "sim/report/layout/advice.hpp"
 #include "sim/report/layout/byte_map.hpp"
+#include "sim/report/layout/layout_notes.hpp"
 #include "sim/report/layout/side_by_side.hpp"
 #include "sim/report/layout/tables.hpp"
 #include "sim/report/layout/words.hpp"
@@ -84,45 +85,72 @@ Svg map_picture(std::string_view title, const Shape& shape, const Shape& declare
   return svg;
 }
 
-std::string maps_svg(const Study& study, const Bench& bench, std::string_view title = "") {
+std::string maps_svg(const Analysis& analysis, const LayoutRun& run, std::string_view title = "") {
   Svg all;
   const TextStyle bold{.size = 16, .is_bold = true};
   all.text({kMapLeft, 10}, title, bold);
   for (const Arrangement arrangement : all_of<Arrangement>()) {
-    if (const std::optional<Arranged>& arranged = study.arranged[arrangement]) {
-      all.place(map_picture(label_of(arrangement), arranged->shape, study.declared().shape,
-                            bench.base, bench.setup->bus.lanes),
+    if (const std::optional<Arranged>& arranged = analysis.arranged[arrangement]) {
+      all.place(map_picture(label_of(arrangement), arranged->shape, analysis.declared().shape,
+                            run.base, run.setup->bus.lanes),
                 {all.width, title.empty() ? 0.0 : 32});
     }
   }
   all.width = std::max(all.width, kMapLeft + bold.width_of(title));
-  return all.markup("The bytes of " + study.record().title() + " in each layout");
+  return all.markup("The bytes of " + analysis.record().title() + " in each layout");
 }
 
-std::string study_html(const Study& study, const std::string& abis, const Bench& bench) {
+std::string analysis_html(const Analysis& analysis, const std::string& abis, const LayoutRun& run) {
   constexpr std::size_t kMostRows = 100;
   std::string html = fmt::format("<h3>For {}: {}</h3>", escaped(abis),
-                                 escaped(summary_of(study.declared().shape)));
-  html += figure_html(maps_svg(study, bench), map_caption(bench.base), true);
-  for (const std::string& sentence : advice_on(study, bench)) html += paragraph_html(sentence);
-  std::vector<Cells> fields = field_rows(study.declared().shape, bench);
+                                 escaped(summary_of(analysis.declared().shape)));
+  html += figure_html(maps_svg(analysis, run), map_caption(run.base), true);
+  for (const Note& note : record_notes(analysis, run)) html += paragraph_html(note.text);
+  for (const std::string& sentence : advice_on(analysis, run)) html += paragraph_html(sentence);
+  std::vector<Cells> fields = field_rows(analysis.declared().shape, run);
   for (Cells& row : fields) row.erase(row.begin());
-  const std::vector<Cells> costs = cost_rows(study);
-  return html + preformatted_html(study.record().reordered_source) +
-         table_html(">>>c<", fields, kMostRows) + paragraph_html(walk_heading(study, bench) + '.') +
+  const std::vector<Cells> costs = cost_rows(analysis);
+  return html + preformatted_html(analysis.record().reordered_source) +
+         table_html(">>>c<", fields, kMostRows) +
+         paragraph_html(walk_heading(analysis, run) + '.') +
          table_html('<' + std::string(costs.front().size() - 1, '>'), costs, kMostRows);
 }
 
-std::string padding_verdict(std::span<const Studies> records, const Bench& bench) {
-  const Study& worst = std::ranges::max_element(records, {}, [](const Studies& studies) {
-                         return studies.front().declared().shape.padding;
-                       })->front();
-  const std::vector<std::string> advice = advice_on(worst, bench);
+std::string padding_verdict(std::span<const Analyses> records, const LayoutRun& run) {
+  const Analysis* worst = &records.front().front();
+  bool has_several_abis = false;
+  for (const Analyses& analyses : records) {
+    for (const Analysis& analysis : analyses) {
+      has_several_abis = has_several_abis || analysis.target != worst->target;
+      if (analysis.declared().shape.padding > worst->declared().shape.padding) worst = &analysis;
+    }
+  }
+  const std::vector<std::string> advice = advice_on(*worst, run);
   return fmt::format(
-      "{}{} has {}. {}",
+      "{}{}{} has {}. {}",
       records.size() == 1 ? "" : fmt::format("The most padding among {} records: ", records.size()),
-      worst.record().title(), summary_of(worst.declared().shape),
+      worst->record().title(),
+      has_several_abis ? fmt::format(" for {}", name_of(worst->target.abi)) : "",
+      summary_of(worst->declared().shape),
       advice.empty() || advice.front().ends_with(':') ? "" : advice.front());
+}
+
+/// A row for each record under each group of ABIs that lay it out alike.
+std::string overview_html(std::span<const Analyses> records) {
+  std::vector<Cells> rows{{"record", "ABI", "bytes", "padding", "packed", "reordered"}};
+  for (const Analyses& analyses : records) {
+    for (const AbiGroup& group : group_by_layout(analyses)) {
+      const Analysis& analysis = *group.analysis;
+      const auto size_if = [&](Arrangement way) {
+        const std::optional<Arranged>& arranged = analysis.arranged[way];
+        return arranged ? std::to_string(arranged->shape.record->size) : "-";
+      };
+      rows.push_back({analysis.record().title(), group.abis, size_if(Arrangement::declared),
+                      std::to_string(analysis.declared().shape.padding),
+                      size_if(Arrangement::packed), size_if(Arrangement::reordered)});
+    }
+  }
+  return table_html("cc>>>>", rows);
 }
 
 }  // namespace
@@ -134,49 +162,39 @@ std::string byte_map_html(const std::string& title, const Shape& shape, Address 
       map_caption(base));
 }
 
-Page layout_page(std::span<const Studies> records, const Bench& bench, const std::string& file,
+Page layout_page(std::span<const Analyses> records, const LayoutRun& run, const std::string& file,
                  std::span<const std::string> errors) {
-  const Study& first = records.front().front();
-  Page page{
-      "The structs of " + file, padding_verdict(records, bench), "",
-      maps_svg(first, bench,
-               fmt::format("{} for {}", prefix_of(first.record().title(), 60), name_of(first.abi))),
-      settings_rows(bench.setup->settings)};
+  const Analysis& first = records.front().front();
+  Page page{"The structs of " + file, padding_verdict(records, run), "",
+            maps_svg(first, run,
+                     fmt::format("{} for {}", prefix_of(first.record().title(), 60),
+                                 name_of(first.target.abi))),
+            settings_rows(run.setup->settings)};
   std::string complaints;
   for (const std::string& error : errors.first(std::min(errors.size(), kMostErrors)))
     complaints += paragraph_html(error);
   page.add_section("Not shown", complaints + rest_html(errors.size(), kMostErrors));
 
-  std::vector<Cells> overview{{"record", "ABI", "bytes", "padding", "packed", "reordered"}};
-  for (const Studies& studies : records) {
-    const Study& study = studies.front();
-    const auto size_if = [&](Arrangement way) {
-      return study.arranged[way] ? std::to_string(study.arranged[way]->shape.record->size) : "-";
-    };
-    overview.push_back({study.record().title(), std::string(name_of(study.abi)),
-                        size_if(Arrangement::declared),
-                        std::to_string(study.declared().shape.padding),
-                        size_if(Arrangement::packed), size_if(Arrangement::reordered)});
-  }
-  if (records.size() > 1) page.add_section("Overview", table_html("c<>>>>", overview));
+  if (records.size() > 1) page.add_section("Overview", overview_html(records));
 
   std::size_t shown = 0;
   for (; shown < records.size() && page.body_html.size() < kFullPage; ++shown) {
-    const Studies& studies = records[shown];
+    const Analyses& analyses = records[shown];
     std::string html;
-    if (studies.size() > 1)
-      html = paragraph_html(abi_heading(studies) + '.') +
-             table_html('<' + std::string(studies.size(), '>'), abi_rows(studies), 100);
-    for (const auto& [study, abis] : group_by_layout(studies)) {
-      if (page.body_html.size() + html.size() < kFullPage) html += study_html(*study, abis, bench);
+    if (analyses.size() > 1)
+      html = paragraph_html(abi_heading(analyses) + '.') +
+             table_html('<' + std::string(analyses.size(), '>'), abi_rows(analyses), 100);
+    for (const auto& [analysis, abis] : group_by_layout(analyses)) {
+      if (page.body_html.size() + html.size() < kFullPage)
+        html += analysis_html(*analysis, abis, run);
     }
-    page.add_section(studies.front().record().title(), html);
+    page.add_section(analyses.front().record().title(), html);
   }
   std::string notes = paragraph_html(
       shown == records.size()
           ? ""
           : fmt::format("{} more are left out; pick one with --struct.", records.size() - shown));
-  for (const std::string& note : layout_notes(records, bench)) notes += paragraph_html(note, true);
+  for (const Note& note : common_notes(records, run)) notes += paragraph_html(note.text, true);
   page.add_section("Notes", notes);
   return page;
 }

@@ -1,12 +1,10 @@
 #pragma once
 
-#include "sim/layout/study.hpp"
+#include "sim/report/layout/layout_run.hpp"
 
 namespace bytelane {
 
-/// What to make of it all, the most useful first.
-std::vector<std::string> advice_on(const Study& study, const Bench& bench);
-/// What holds for the whole report.
-std::vector<std::string> layout_notes(std::span<const Studies> records, const Bench& bench);
+/// What packing, reordering or another base would gain for a record, the most useful first.
+std::vector<std::string> advice_on(const Analysis& analysis, const LayoutRun& run);
 
 }  // namespace bytelane

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <sstream>
 
+#include "sim/report/colour.hpp"
 #include "sim/report/layout/advice.hpp"
 #include "sim/report/layout/byte_map.hpp"
+#include "sim/report/layout/layout_notes.hpp"
 #include "sim/report/layout/side_by_side.hpp"
 #include "sim/report/layout/tables.hpp"
 #include "sim/report/layout/words.hpp"
@@ -27,11 +29,12 @@ std::string text_of(std::string alignment, const std::vector<Cells>& rows) {
   return table.text();
 }
 
-std::vector<std::string> map_lines(const Shape& shape, const Shape& declared, const Bench& bench) {
-  const unsigned lanes = bench.setup->bus.lanes;
-  const std::size_t digits = std::to_string(bench.base + shape.record->size).size();
+std::vector<std::string> map_lines(const Shape& shape, const Shape& declared,
+                                   const LayoutRun& run) {
+  const unsigned lanes = run.setup->bus.lanes;
+  const std::size_t digits = std::to_string(run.base + shape.record->size).size();
   std::vector<std::string> lines;
-  for (const MapRow& row : byte_map(shape, declared, bench.base, lanes)) {
+  for (const MapRow& row : byte_map(shape, declared, run.base, lanes)) {
     std::string bytes;
     for (const int owner : row.owners) {
       bytes += {' ', owner >= 0                  ? letter_of(owner)
@@ -48,14 +51,14 @@ std::vector<std::string> map_lines(const Shape& shape, const Shape& declared, co
   return lines;
 }
 
-std::string byte_maps(const Study& study, const Bench& bench) {
+std::string byte_maps(const Analysis& analysis, const LayoutRun& run) {
   std::vector<std::vector<std::string>> columns;
   std::size_t height = 0;
   for (const Arrangement arrangement : all_of<Arrangement>()) {
-    if (!study.arranged[arrangement]) continue;
-    const Shape& shape = study.arranged[arrangement]->shape;
+    if (!analysis.arranged[arrangement]) continue;
+    const Shape& shape = analysis.arranged[arrangement]->shape;
     std::vector<std::string>& lines =
-        columns.emplace_back(map_lines(shape, study.declared().shape, bench));
+        columns.emplace_back(map_lines(shape, analysis.declared().shape, run));
     lines.insert(lines.begin(), fmt::format("{}: {}  ", label_of(arrangement),
                                             counted(shape.record->size, "byte")));
     height = std::max(height, lines.size());
@@ -71,17 +74,18 @@ std::string byte_maps(const Study& study, const Bench& bench) {
   return table.text();
 }
 
-std::string cost_table(const Study& study, const Bench& bench) {
-  const std::vector<Cells> rows = cost_rows(study);
-  return paragraph(walk_heading(study, bench), "  ") +
+std::string cost_table(const Analysis& analysis, const LayoutRun& run) {
+  const std::vector<Cells> rows = cost_rows(analysis);
+  return paragraph(walk_heading(analysis, run), "  ") +
          text_of('<' + std::string(rows.front().size() - 1, '>'), rows);
 }
 
-std::string advice(const Study& study, const Bench& bench) {
+std::string advice(const Analysis& analysis, const LayoutRun& run) {
   std::string text;
-  for (const std::string& sentence : advice_on(study, bench)) text += paragraph(sentence, "  ");
-  if (!study.record().reordered_source.empty()) text += '\n';
-  std::istringstream source(study.record().reordered_source);
+  for (const Note& note : record_notes(analysis, run)) text += paragraph(note.text, "  ");
+  for (const std::string& sentence : advice_on(analysis, run)) text += paragraph(sentence, "  ");
+  if (!analysis.record().reordered_source.empty()) text += '\n';
+  std::istringstream source(analysis.record().reordered_source);
   for (std::string line; std::getline(source, line);) {
     std::ranges::replace(line, '\t', ' ');
     text += "    " + printable(line) + '\n';
@@ -91,27 +95,28 @@ std::string advice(const Study& study, const Bench& bench) {
 
 }  // namespace
 
-std::string layout_text(std::span<const Studies> records, const Bench& bench) {
+std::string layout_text(std::span<const Analyses> records, const LayoutRun& run) {
   std::vector<std::string> sections;
-  for (const Studies& studies : records) {
-    const std::vector<AbiGroup> groups = group_by_layout(studies);
-    if (studies.size() > 1)
-      sections.push_back(paragraph(abi_heading(studies)) +
-                         text_of('<' + std::string(studies.size(), '>'), abi_rows(studies)));
-    for (const auto& [study, abis] : groups) {
-      const Record& record = study->record();
+  for (const Analyses& analyses : records) {
+    const std::vector<AbiGroup> groups = group_by_layout(analyses);
+    if (analyses.size() > 1)
+      sections.push_back(paragraph(abi_heading(analyses)) +
+                         text_of('<' + std::string(analyses.size(), '>'), abi_rows(analyses)));
+    for (const auto& [analysis, abis] : groups) {
+      const Record& record = analysis->record();
       sections.insert(
           sections.end(),
-          {paragraph(fmt::format("{} ({}:{}) for {}: {}", record.title(),
-                                 record.file.substr(record.file.rfind('/') + 1), record.line, abis,
-                                 summary_of(study->declared().shape))),
-           text_of("<>>><<", field_rows(study->declared().shape, bench)), byte_maps(*study, bench),
-           cost_table(*study, bench), advice(*study, bench)});
+          {styled(Style::title,
+                  paragraph(fmt::format("{} ({}:{}) for {}: {}", record.title(),
+                                        record.file.substr(record.file.rfind('/') + 1), record.line,
+                                        abis, summary_of(analysis->declared().shape)))),
+           text_of("<>>><<", field_rows(analysis->declared().shape, run)),
+           byte_maps(*analysis, run), cost_table(*analysis, run), advice(*analysis, run)});
     }
   }
   sections.push_back(paragraph(
       "In a byte map, each row is a bus word; . is padding, and + a byte that fields share."));
-  for (const std::string& note : layout_notes(records, bench)) sections.back() += paragraph(note);
+  for (const Note& note : common_notes(records, run)) sections.back() += paragraph(note.text);
   return join_sections(sections);
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "sim/layout/study.hpp"
+#include "sim/report/layout/layout_run.hpp"
 
 namespace bytelane {
 
-std::string layout_text(std::span<const Studies> records, const Bench& bench);
+std::string layout_text(std::span<const Analyses> records, const LayoutRun& run);
 
 }  // namespace bytelane

@@ -16,44 +16,45 @@ std::string place_of(const ShapeField* field) {
                      in_bits ? field->bits() : field->size());
 }
 
-std::string fingerprint(const Study& study) {
-  std::string text = summary_of(study.declared().shape) + study.record().reordered_source;
-  for (const ShapeField& field : study.declared().shape.fields)
+std::string fingerprint(const Analysis& analysis) {
+  std::string text = summary_of(analysis.declared().shape) + analysis.record().reordered_source;
+  for (const ShapeField& field : analysis.declared().shape.fields)
     text += fmt::format(" {} {} {}", field.member->name, place_of(&field), field.align);
-  for (const Cells& row : cost_rows(study)) text += fmt::to_string(fmt::join(row, " "));
+  for (const Cells& row : cost_rows(analysis)) text += fmt::to_string(fmt::join(row, " "));
   return text;
 }
 
 }  // namespace
 
-std::vector<AbiGroup> group_by_layout(const Studies& studies) {
+std::vector<AbiGroup> group_by_layout(const Analyses& analyses) {
   std::vector<AbiGroup> groups;
   std::vector<std::string> fingerprints;
-  for (const Study& study : studies) {
-    const std::string own = studies.size() == 1 ? "" : fingerprint(study);
+  for (const Analysis& analysis : analyses) {
+    const std::string own = analyses.size() == 1 ? "" : fingerprint(analysis);
     const std::size_t same = std::ranges::find(fingerprints, own) - fingerprints.begin();
     if (same < groups.size()) {
-      groups[same].abis += fmt::format(", {}", name_of(study.abi));
+      groups[same].abis += fmt::format(", {}", name_of(analysis.target.abi));
     } else {
-      groups.push_back({&study, std::string(name_of(study.abi))});
+      groups.push_back({&analysis, std::string(name_of(analysis.target.abi))});
       fingerprints.push_back(own);
     }
   }
   return groups;
 }
 
-std::vector<Cells> abi_rows(const Studies& studies) {
+std::vector<Cells> abi_rows(const Analyses& analyses) {
   std::vector<Cells> rows;
   std::vector<std::string> row{""};
-  for (const Study& study : studies) row.push_back(fmt::format("{} ", name_of(study.abi)));
+  for (const Analysis& analysis : analyses)
+    row.push_back(fmt::format("{} ", name_of(analysis.target.abi)));
   rows.push_back(row);
 
   const auto add = [&](const std::string& name, auto cell_of) {
     row = {name};
-    for (const Study& study : studies) {
+    for (const Analysis& analysis : analyses) {
       const bool differs =
-          cell_of(study.declared().shape) != cell_of(studies.front().declared().shape);
-      row.push_back(fmt::format("{}{}", cell_of(study.declared().shape), differs ? '*' : ' '));
+          cell_of(analysis.declared().shape) != cell_of(analyses.front().declared().shape);
+      row.push_back(fmt::format("{}{}", cell_of(analysis.declared().shape), differs ? '*' : ' '));
     }
     rows.push_back(row);
   };
@@ -61,11 +62,11 @@ std::vector<Cells> abi_rows(const Studies& studies) {
   add("alignment", [](const Shape& shape) { return shape.record->align; });
   add("padding", [](const Shape& shape) { return shape.padding; });
   rows.push_back({"offset+size of"});
-  for (auto study = studies.begin(); study != studies.end(); ++study) {
-    for (const ShapeField& field : study->declared().shape.fields) {
+  for (auto analysis = analyses.begin(); analysis != analyses.end(); ++analysis) {
+    for (const ShapeField& field : analysis->declared().shape.fields) {
       const std::string& name = field.member->name;
-      if (std::any_of(studies.begin(), study,
-                      [&](const Study& earlier) { return earlier.declared().shape.find(name); }))
+      if (std::any_of(analyses.begin(), analysis,
+                      [&](const Analysis& earlier) { return earlier.declared().shape.find(name); }))
         continue;
       add("  " + name, [&](const Shape& shape) { return place_of(shape.find(name)); });
     }
@@ -73,15 +74,15 @@ std::vector<Cells> abi_rows(const Studies& studies) {
   return rows;
 }
 
-std::string abi_heading(const Studies& studies) {
+std::string abi_heading(const Analyses& analyses) {
   const auto is_marked = [](const Cells& row) {
     return std::ranges::any_of(row, [](const std::string& cell) { return cell.ends_with('*'); });
   };
-  const std::string title = studies.front().record().title();
-  if (std::ranges::none_of(abi_rows(studies), is_marked))
+  const std::string title = analyses.front().record().title();
+  if (std::ranges::none_of(abi_rows(analyses), is_marked))
     return title + " is the same for these ABIs";
   return fmt::format("{} differs between the ABIs; * marks what is not as for {}", title,
-                     name_of(studies.front().abi));
+                     name_of(analyses.front().target.abi));
 }
 
 }  // namespace bytelane

@@ -8,33 +8,33 @@
 namespace bytelane {
 namespace {
 
-/// One of a study's walks that differs from the others.
+/// One of a analysis's walks that differs from the others.
 struct CostColumn {
   std::string layout;
-  std::string reach;
+  std::string method;
   std::uint64_t bytes = 0;
   const WalkCost* cost = nullptr;
 };
 
-std::vector<CostColumn> cost_columns(const Study& study) {
+std::vector<CostColumn> cost_columns(const Analysis& analysis) {
   std::vector<CostColumn> columns;
   for (const Arrangement arrangement : all_of<Arrangement>()) {
-    const std::optional<Arranged>& arranged = study.arranged[arrangement];
+    const std::optional<Arranged>& arranged = analysis.arranged[arrangement];
     if (!arranged) continue;
-    if (arrangement == Arrangement::packed && study.best_base &&
-        arranged->shape.record->size == study.record().size &&
-        arranged->costs == study.declared().costs) {
+    if (arrangement == Arrangement::packed && analysis.best_base &&
+        arranged->shape.record->size == analysis.record().size &&
+        arranged->costs == analysis.declared().costs) {
       continue;
     }
-    const std::uint64_t bytes = study.count * arranged->shape.record->size;
+    const std::uint64_t bytes = analysis.count * arranged->shape.record->size;
     const std::string label(label_of(arrangement));
-    columns.push_back({label, "compiled", bytes, &arranged->costs[Reach::compiled]});
-    if (arranged->reach_matters())
-      columns.push_back({label, "cast pointer", bytes, &arranged->costs[Reach::cast]});
-    if (const auto& best = study.best_base;
+    columns.push_back({label, "compiled", bytes, &arranged->costs[AccessMethod::compiled]});
+    if (arranged->methods_differ())
+      columns.push_back({label, "cast pointer", bytes, &arranged->costs[AccessMethod::cast]});
+    if (const auto& best = analysis.best_base;
         arrangement == Arrangement::declared && best && !best->cost.by_field.empty()) {
       columns.push_back({fmt::format("at {} mod {}", best->offset, best->modulus), "cast pointer",
-                         study.count * best->stride, &best->cost});
+                         analysis.count * best->stride, &best->cost});
     }
   }
   return columns;
@@ -42,8 +42,8 @@ std::vector<CostColumn> cost_columns(const Study& study) {
 
 }  // namespace
 
-std::vector<Cells> field_rows(const Shape& shape, const Bench& bench) {
-  const unsigned lanes = bench.setup->bus.lanes;
+std::vector<Cells> field_rows(const Shape& shape, const LayoutRun& run) {
+  const unsigned lanes = run.setup->bus.lanes;
   std::vector<Cells> rows;
   rows.push_back(
       {"", "offset", "size", "align", "field", fmt::format("in an array, modulo {}", lanes)});
@@ -65,14 +65,14 @@ std::vector<Cells> field_rows(const Shape& shape, const Bench& bench) {
          size_text(field.bits(), in_bits), std::to_string(field.align),
          declaration_of(*field.member),
          fmt::to_string(fmt::join(
-             offsets_in_array(bench.base + field.offset(), shape.record->size, lanes), " "))});
+             offsets_in_array(run.base + field.offset(), shape.record->size, lanes), " "))});
   }
   add_holes_before(UINT64_MAX);
   return rows;
 }
 
-std::vector<Cells> cost_rows(const Study& study) {
-  const std::vector<CostColumn> columns = cost_columns(study);
+std::vector<Cells> cost_rows(const Analysis& analysis) {
+  const std::vector<CostColumn> columns = cost_columns(analysis);
   std::vector<Cells> rows;
   const auto add = [&](std::string name, auto cell_of) {
     std::vector<std::string> row{std::move(name)};
@@ -80,21 +80,21 @@ std::vector<Cells> cost_rows(const Study& study) {
     rows.push_back(std::move(row));
   };
   const auto cycles = [](const WalkTotals& totals) {
-    return totals.sound() ? std::to_string(totals.cycles) : std::string(totals.status());
+    return totals.is_ok() ? std::to_string(totals.cycles) : std::string(totals.status());
   };
   add("", [](const CostColumn& c) { return c.layout; });
-  add("", [](const CostColumn& c) { return c.reach; });
+  add("", [](const CostColumn& c) { return c.method; });
   add("bytes", [](const CostColumn& c) { return c.bytes; });
   add("transactions", [](const CostColumn& c) { return c.cost->total.transactions; });
   add("traps", [](const CostColumn& c) { return c.cost->total.traps; });
   add("cycles", [&](const CostColumn& c) { return cycles(c.cost->total); });
   rows.push_back({"transactions/traps/cycles of"});
-  const std::vector<ShapeField>& fields = study.declared().shape.fields;
+  const std::vector<ShapeField>& fields = analysis.declared().shape.fields;
   for (std::size_t i = 0; i < fields.size(); ++i) {
     add("  " + fields[i].member->name, [&](const CostColumn& c) {
       const WalkTotals& own = c.cost->by_field[i];
       return own.accesses == 0 ? "-"
-             : !own.sound()    ? cycles(own)
+             : !own.is_ok()    ? cycles(own)
                                : fmt::format("{}/{}/{}", own.transactions, own.traps, own.cycles);
     });
   }

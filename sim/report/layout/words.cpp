@@ -9,9 +9,9 @@
 namespace bytelane {
 namespace {
 
-/// Before the first bound or closing bracket that belongs to the declarator, as in void (*f)(int).
+/// A name goes before the first bound or closing bracket of the declarator, as in void (*f)(int).
 std::size_t place_of_name(std::string_view type) {
-  int depth = 0;  // In a template's arguments, or in those of _Atomic and the like.
+  int depth = 0;  // How deep we are in the arguments of a template, _Atomic or the like.
   for (std::size_t at = 0; at < type.size(); ++at) {
     if (depth == 0 && (type[at] == '[' || type[at] == ')')) return at;
     const std::string_view inside = type.substr(at + 1, type.find(')', at) - at - 1);
@@ -55,14 +55,10 @@ std::string_view label_of(Arrangement arrangement) {
   return arrangement == Arrangement::declared ? "as declared" : name_of(arrangement);
 }
 
-std::string walk_heading(const Study& study, const Bench& bench) {
-  return fmt::format("Reading each field of {} at base {}{}, compiled for {}",
-                     study.count == 1 ? "one" : fmt::format("an array of {}", study.count),
-                     bench.base,
-                     study.fields_were_cut
-                         ? fmt::format(", and of a long field its first {} scalars", kMostStudied)
-                         : "",
-                     name_of(study.abi));
+std::string walk_heading(const Analysis& analysis, const LayoutRun& run) {
+  return fmt::format("Reading each field of {} at base {}, compiled for {}",
+                     analysis.count == 1 ? "one" : fmt::format("an array of {}", analysis.count),
+                     run.base, name_of(analysis.target.abi));
 }
 
 }  // namespace bytelane

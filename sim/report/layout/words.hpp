@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/layout/study.hpp"
+#include "sim/report/layout/layout_run.hpp"
 
 // What the text and the page say of a record in the same words.
 
@@ -16,6 +16,6 @@ std::string size_text(std::uint64_t bits, bool in_bits);
 std::string_view label_of(Arrangement arrangement);
 
 /// "Reading each field of an array of 100 at base 0, compiled for rv32".
-std::string walk_heading(const Study& study, const Bench& bench);
+std::string walk_heading(const Analysis& analysis, const LayoutRun& run);
 
 }  // namespace bytelane

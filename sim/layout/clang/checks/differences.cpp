@@ -1,0 +1,103 @@
+#include "sim/layout/clang/checks/differences.hpp"
+
+#include <algorithm>
+
+#include "sim/layout/clang/parse/unit.hpp"
+
+namespace bytelane {
+namespace {
+
+/// Whether an attribute asks for an alignment below `natural`. One whose argument is no plain
+/// number gives `if_unknown`.
+bool asks_for_less(CXCursor declaration, long long natural, bool if_unknown = false) {
+  if (!has_aligned_attribute(declaration)) return false;
+  const std::optional<unsigned> asked = requested_alignment(declaration);
+  return asked ? *asked < natural : if_unknown && natural > 1;
+}
+
+std::string in_msvc(CXCursor record, CXCursor field, const std::vector<CXCursor>& typedefs,
+                    unsigned pack) {
+  const CXType type = clang_getCursorType(field);
+  const CXType element = element_of(type);
+  const long long natural = clang_Type_getAlignOf(element);
+  // Only under packing does it matter how much of a nested record's alignment was asked for.
+  const bool under_packing = pack != 0 || clang_Cursor_hasAttrs(record) != 0;
+  const auto lowers = [&](CXCursor declaration) {
+    return asks_for_less(declaration, natural, under_packing);
+  };
+  const bool is_nested = element.kind == CXType_Record;
+  if (lowers(field) || std::ranges::any_of(typedefs, lowers) ||
+      (is_nested ? under_packing && lowers(clang_getTypeDeclaration(element))
+                 : asks_for_less(record, std::min(natural, clang_Type_getAlignOf(
+                                                               clang_getCursorType(record)))))) {
+    return "an align(n) that may be below the natural alignment";
+  }
+  const bool is_array =
+      clang_getArrayElementType(clang_getCanonicalType(type)).kind != CXType_Invalid;
+  return is_array && std::ranges::any_of(typedefs, has_aligned_attribute)
+             ? "an array of an over-aligned typedef"
+             : "";
+}
+
+std::string in_gcc(CXCursor record, CXCursor field, unsigned pack) {
+  const CXType element = element_of(clang_getCursorType(field));
+  if (pack != 0 && clang_getFieldDeclBitWidth(field) == 0 && clang_Type_getAlignOf(element) > pack)
+    return "a zero-width bit-field under --pack";
+  if (element.kind == CXType_Enum && has_aligned_attribute(clang_getTypeDeclaration(element)))
+    return "an aligned enum";
+  if (element.kind == CXType_Record && clang_isPODType(element) == 0 &&
+      has_attribute(record, CXCursor_PackedAttr)) {
+    return "a packed member that is not plain old data";
+  }
+  return "";
+}
+
+bool has_bare_aligned(CXCursor declaration) {
+  return std::ranges::count(alignment_arguments(declaration), "") != 0;
+}
+
+/// Clang aligns these to 16 on MIPS and SPARC, and GCC to 8.
+std::string in_mips_or_sparc(CXCursor record, CXCursor field, const std::vector<CXCursor>& typedefs,
+                             Abi abi) {
+  if (has_bare_aligned(record) || has_bare_aligned(field) ||
+      std::ranges::any_of(typedefs, has_bare_aligned))
+    return "an aligned attribute with no number";
+  return abi == Abi::sparc32 && is_long_double(clang_getCursorType(field)) ? "a long double" : "";
+}
+
+std::string difference(CXCursor record, CXCursor field, const Header& header) {
+  const CXType type = clang_getCursorType(field);
+  const std::vector<CXCursor> typedefs = typedefs_of(type);
+  if (clang_Cursor_isBitField(field) != 0 &&
+      (has_aligned_attribute(field) || std::ranges::any_of(typedefs, has_aligned_attribute))) {
+    return "an aligned bit-field";
+  }
+  if (element_of(clang_Type_getValueType(element_of(type))).kind == CXType_Record)
+    return "an _Atomic struct";
+  for (const CXCursor alias : typedefs) {
+    std::string name = name_of(alias);
+    const bool is_of_library = name.find("int_fast") <= 1 || name == "max_align_t";
+    if (is_of_library && !name.ends_with("64_t") && Unit::is_supplied(start_of(alias))) return name;
+  }
+  if (const Abi abi = header.target.abi; abi == Abi::mips32 || abi == Abi::sparc32) {
+    if (std::string what = in_mips_or_sparc(record, field, typedefs, abi); !what.empty())
+      return what;
+  }
+  return is_msvc(header.target.abi) ? in_msvc(record, field, typedefs, header.pack)
+                                    : in_gcc(record, field, header.pack);
+}
+
+}  // namespace
+
+std::string compiler_difference(CXCursor record, const Header& header) {
+  for (const CXCursor field : fields_of(record)) {
+    if (const std::string what = difference(record, field, header); !what.empty()) {
+      return "clang, which computes the layouts, differs from " +
+             std::string(is_msvc(header.target.abi) ? "Visual C++" : "GCC") + " on " + what +
+             " (line " + std::to_string(start_of(field).line) + ')';
+    }
+  }
+  return "";
+}
+
+}  // namespace bytelane
