@@ -76,7 +76,8 @@ Header read_header(const std::string& path) {
   } else {
     header.name = path == kStandardStream ? "standard input" : path;
     header.text = read_text(path == kStandardStream ? "/dev/stdin" : path, printable(header.name));
-    if (header.name.starts_with('-')) header.name.insert(0, "./");  // Or clang would see an option.
+    // Clang would take a name that starts with a hyphen for an option.
+    if (header.name.starts_with('-')) header.name.insert(0, "./");
   }
   return header;
 }

@@ -12,7 +12,7 @@ Header read_header(const std::string& path);
 /// Lays out the header for each target, in parallel bytelane-clang processes.
 std::vector<Layouts> compile(Header header, std::span<const Target> targets);
 
-/// "packet.h:3: struct packet has no layout for rv32: ...".
+/// The message for a record's error: "packet.h:3: struct packet has no layout for rv32: ...".
 std::string error_message(const Record& record, std::string_view abis);
 
 }  // namespace bytelane

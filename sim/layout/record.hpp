@@ -56,7 +56,7 @@ struct Record {
                     reordered_source);
   }
 
-  /// "struct packet".
+  /// The keyword and the name, as in "struct packet".
   [[nodiscard]] std::string title() const { return keyword + ' ' + name; }
   [[nodiscard]] bool is_union() const { return keyword == "union"; }
 
@@ -64,7 +64,7 @@ struct Record {
   [[nodiscard]] bool is_packed() const {
     for (const Member& member : members) {
       if (member.packed) return true;
-      if (member.bit_width && member.name.empty()) continue;  // It need not align the record.
+      if (member.bit_width && member.name.empty()) continue;  // Such padding aligns no record.
       if (member.natural_align > align) return true;
       if (!member.bit_width && member.bit_offset / 8 % member.natural_align != 0) return true;
     }

@@ -9,7 +9,7 @@ namespace bytelane {
 /// A named member. Those of an anonymous struct or union count as the record's own, as in C.
 struct ShapeField {
   const Member* member = nullptr;
-  std::uint64_t bit_offset = 0;  ///< It counts from the start of the outermost record.
+  std::uint64_t bit_offset = 0;  ///< The offset in the outermost record.
   unsigned align = 1;            ///< The alignment that is left after packing.
 
   [[nodiscard]] std::uint64_t bits() const {

@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t kMostScalars = 1'000'000;
 
-/// The runs of a comparison mostly share their header.
+/// Compiles each header only once, since the runs of a comparison mostly share theirs.
 const Layouts& compiled(const Header& header) {
   static std::map<Header, Layouts> known;
   if (!known.contains(header)) known[header] = compile(header, {&header.target, 1}).front();

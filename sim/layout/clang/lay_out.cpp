@@ -19,7 +19,8 @@ std::ptrdiff_t valid_records(Definitions& definitions) {
                             [&](CXCursor record) { return definitions.error(record); });
 }
 
-/// As C23, clang 14 never ends on a line such as "using std::size_t;".
+/// Whether the source has [[attributes]] and no :: outside them. In C23 mode, clang 14 loops for
+/// ever on a line such as "using std::size_t;".
 bool may_be_c23(const Unit& unit) {
   bool has_attribute = false;
   for (CXFile file : unit.own_files()) {

@@ -7,7 +7,7 @@
 namespace bytelane {
 namespace {
 
-/// "costs 3.20x the cycles", against `usual`.
+/// Compares a walk with the `usual` one, as in "takes 3.20x the cycles".
 std::string outcome(const WalkTotals& own, const WalkTotals& usual) {
   if (own.stopped) return "stops on an alignment fault";
   if (own.corrupted != 0) return "reads wrong data";

@@ -12,16 +12,17 @@ struct MapRow {
 
   std::uint64_t address = 0;
   std::uint64_t words = 1;
-  std::vector<int>
-      owners;  ///< By lane: a field's place among those `declared`, or one of the above.
-  std::vector<int>
-      crossing{};  ///< The fields that take one more word than their size needs, from here.
+  /// The owner of each lane: an index among the declared fields, or one of the constants above.
+  std::vector<int> owners;
+  /// The fields that start in this word, and touch one more word than their size needs.
+  std::vector<int> crossing{};
+};  ///< The fields that take one more word than their size needs, from here.
 };
 
 std::vector<MapRow> byte_map(const Shape& shape, const Shape& declared, std::uint64_t base,
                              unsigned lanes);
 
-/// A to Z, a to z, and round again.
+/// The letter that stands for a field in a byte map: A to Z, a to z, and then A again.
 char letter_of(int field);
 
 }  // namespace bytelane

@@ -8,7 +8,7 @@
 namespace bytelane {
 namespace {
 
-/// One of a analysis's walks that differs from the others.
+/// One column of the cost table: a walk that differs from the others.
 struct CostColumn {
   std::string layout;
   std::string method;

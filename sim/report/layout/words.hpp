@@ -6,16 +6,16 @@
 
 namespace bytelane {
 
-/// "12 bytes, aligned to 4, with 6 of padding".
+/// A record in brief, as in "12 bytes, aligned to 4, with 6 of padding".
 std::string summary_of(const Shape& shape);
-/// "unsigned int flags : 3".
+/// A member as C declares it, as in "unsigned int flags : 3".
 std::string declaration_of(const Member& member);
-/// "3", or "3:5" for bit 5 of byte 3.
+/// An offset is written "3", or "3:5" for bit 5 of byte 3.
 std::string offset_text(std::uint64_t bit_offset, bool in_bits);
 std::string size_text(std::uint64_t bits, bool in_bits);
 std::string_view label_of(Arrangement arrangement);
 
-/// "Reading each field of an array of 100 at base 0, compiled for rv32".
+/// The heading of the cost table, which names the array and the ABI.
 std::string walk_heading(const Analysis& analysis, const LayoutRun& run);
 
 }  // namespace bytelane

@@ -56,7 +56,7 @@ bool has_bare_aligned(CXCursor declaration) {
   return std::ranges::count(alignment_arguments(declaration), "") != 0;
 }
 
-/// Clang aligns these to 16 on MIPS and SPARC, and GCC to 8.
+/// A bare `aligned`, and SPARC's long double, have an alignment of 16 in clang and of 8 in GCC.
 std::string in_mips_or_sparc(CXCursor record, CXCursor field, const std::vector<CXCursor>& typedefs,
                              Abi abi) {
   if (has_bare_aligned(record) || has_bare_aligned(field) ||

@@ -11,7 +11,7 @@ constexpr std::optional<Abi> kHostAbi = Abi::x86_64;
 constexpr std::optional<Abi> kHostAbi;
 #endif
 
-/// Where clang's defaults for an ABI are not GCC's.
+/// The flags that change clang's defaults for an ABI to GCC's.
 std::string_view flags_of(Abi abi) {
   switch (abi) {
     case Abi::arm:

@@ -5,8 +5,8 @@
 
 namespace bytelane {
 
-/// Has the compiler lay out each listed record with no error packed and reordered, and tell the
-/// alignments that attributes ask for.
+/// Has the compiler lay out a packed and a reordered copy of each listed record that has no
+/// error, and measure the alignments that attributes ask for.
 void add_arrangements(const Header& header, const Definitions& definitions, Layouts& layouts);
 
 }  // namespace bytelane

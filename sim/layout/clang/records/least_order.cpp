@@ -13,7 +13,7 @@ class Search {
       align_ = std::max(align_, block.align);
       total_ += block.size;
     }
-    // Blocks that agree in these need not be tried in each other's place.
+    // Blocks of equal size and alignment need not be tried in each other's place.
     std::map<std::pair<unsigned, std::uint64_t>, std::size_t> shape_of;
     for (const Block& block : blocks) {
       const auto [entry, is_new] =
