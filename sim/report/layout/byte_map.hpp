@@ -16,7 +16,6 @@ struct MapRow {
   std::vector<int> owners;
   /// The fields that start in this word, and touch one more word than their size needs.
   std::vector<int> crossing{};
-};  ///< The fields that take one more word than their size needs, from here.
 };
 
 std::vector<MapRow> byte_map(const Shape& shape, const Shape& declared, std::uint64_t base,
