@@ -1,24 +1,14 @@
 #include "bytelane/base/histogram.hpp"
 
-#include <algorithm>
-#include <bit>
+#include <numeric>
 
 namespace bytelane {
 
-// Each doubling from kExact on has half that many counters.
-
-void Histogram::add_large(std::uint64_t value, std::uint64_t times) {
-  const auto dropped_bits = static_cast<unsigned>(std::bit_width(value / kExact));
-  const std::size_t index = dropped_bits * (kExact / 2) + (value >> dropped_bits);
-  if (index >= counts_.size()) [[unlikely]]
-    grow_to(index);
-  counts_[index] += times;
-  rounded_off_ += (value - (value >> dropped_bits << dropped_bits)) * times;
-  max_ = std::max(max_, value);
-}
+void Histogram::add_rare(std::uint64_t value, std::uint64_t times) { add_large(value, times); }
 
 [[gnu::noinline]] void Histogram::grow_to(std::size_t index) {
-  counts_.resize(index + 1);
+  // Below kExact, add() leaves max_ alone, so no counter may lie beyond the greatest value.
+  counts_.resize(index < kExact ? index + 1 : (index | (kExact / 2 - 1)) + 1);
   exact_below_ = std::min<std::uint64_t>(counts_.size(), kExact);
 }
 
@@ -26,6 +16,8 @@ std::uint64_t Histogram::value_at(std::size_t index) {
   const std::size_t dropped_bits = index < kExact ? 0 : index / (kExact / 2) - 1;
   return (index - dropped_bits * (kExact / 2)) << dropped_bits;
 }
+
+std::uint64_t Histogram::count() const { return std::reduce(counts_.begin(), counts_.end()); }
 
 std::uint64_t Histogram::count_between(std::uint64_t first, std::uint64_t last) const {
   std::uint64_t count = 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <tuple>
 #include <vector>
@@ -13,11 +15,22 @@ class Histogram {
     if (value < exact_below_) [[likely]] {
       counts_[value] += times;
     } else if (times != 0) {
-      add_large(value, times);
+      add_rare(value, times);
     }
   }
+  /// The same with no call, for a histogram in which most values are large.
+  void add_large(std::uint64_t value, std::uint64_t times = 1) {
+    // Each doubling from kExact on has half that many counters.
+    const auto dropped_bits = static_cast<unsigned>(std::bit_width(value / kExact));
+    const std::size_t index = dropped_bits * (kExact / 2) + (value >> dropped_bits);
+    if (index >= counts_.size()) [[unlikely]]
+      grow_to(index);
+    counts_[index] += times;
+    rounded_off_ += (value - (value >> dropped_bits << dropped_bits)) * times;
+    max_ = std::max(max_, value);
+  }
 
-  [[nodiscard]] std::uint64_t count() const { return count_between(0, UINT64_MAX); }
+  [[nodiscard]] std::uint64_t count() const;
   [[nodiscard]] std::uint64_t count_between(std::uint64_t first, std::uint64_t last) const;
   // These are for one that is not empty.
   [[nodiscard]] double mean() const;
@@ -31,7 +44,7 @@ class Histogram {
  private:
   static constexpr std::uint64_t kExact = 8192;
 
-  void add_large(std::uint64_t value, std::uint64_t times);
+  void add_rare(std::uint64_t value, std::uint64_t times);
   void grow_to(std::size_t index);
   static std::uint64_t value_at(std::size_t index);
 

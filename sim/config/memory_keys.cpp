@@ -126,7 +126,7 @@ constexpr std::array kChipAndControllerKeys = std::to_array<Key>({
      [](Setup& s, Value v, Word) { s.memory.dram.ranks = v.power_of_two(1, kMostRanks); }},
     {"dram.bank_groups", "in a chip whose standard has them",
      [](Setup& s, Value v, Word) { s.memory.dram.bank_groups = v.power_of_two(1, 8); }},
-    {"dram.burst", "words, if there is a choice; default to suit the cache",
+    {"dram.burst", "words in a burst; default to suit the cache",
      [](Setup& s, Value v, Word) { s.memory.dram.timing.burst = static_cast<int>(v.power_of_two(1, 8)); }},
     {"dram.banks", "in a chip, in all its groups",
      [](Setup& s, Value v, Word) { s.memory.dram.banks = v.power_of_two(2, kMostBanks); }},

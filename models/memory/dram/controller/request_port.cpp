@@ -1,5 +1,7 @@
 #include "bytelane/memory/dram/controller/request_port.hpp"
 
+#include <utility>
+
 namespace bytelane {
 
 RequestPort::RequestPort(ControllerCore& core, SparseStore& store, std::uint64_t capacity)
@@ -13,15 +15,18 @@ void RequestPort::use_pins(EdgeRunner* pins) {
 }
 
 [[gnu::flatten]] void RequestPort::submit(const Request& request, BusCycle due) {
-  if (free_.empty()) [[unlikely]] {
-    free_.push_back(jobs_.size());
-    jobs_.emplace_back();
-  }
-  const std::uint32_t tag = free_.back();
-  free_.pop_back();
   BusCycle edge = wait_for_room(request.direction, due);
-  jobs_[tag] = {
-      request, due, edge, {}, blocks_touched(request.address, request.size, block_bytes_)};
+  if (first_free_ == kNoJob) [[unlikely]]
+    add_job();
+  const std::uint32_t tag = first_free_;
+  Job& job = jobs_[tag];
+  first_free_ = job.next_free;
+  ++busy_jobs_;
+  job = {request,
+         due,
+         edge,
+         {},
+         static_cast<std::uint32_t>(blocks_touched(request.address, request.size, block_bytes_))};
 
   for (std::uint32_t position = 0;; edge = wait_for_room(request.direction, due)) {
     const std::uint32_t size =
@@ -34,6 +39,11 @@ void RequestPort::use_pins(EdgeRunner* pins) {
     position += size;
     if (position == request.size) return;
   }
+}
+
+[[gnu::noinline]] void RequestPort::add_job() {
+  first_free_ = jobs_.size();
+  jobs_.emplace_back().next_free = kNoJob;
 }
 
 BusCycle RequestPort::wait_for_room(Direction direction, BusCycle due) {
@@ -74,7 +84,7 @@ Burst RequestPort::burst_at(const Request& request, std::uint32_t position,
   return burst;
 }
 
-void RequestPort::move_directly(const Burst& burst, BusCycle done) {
+[[gnu::flatten]] void RequestPort::move_directly(const Burst& burst, BusCycle done) {
   // Long traces have no data, and so nothing to overwrite.
   if (jobs_[burst.tag].request.data != nullptr ||
       (burst.direction == Direction::store && !store_.is_blank()))
@@ -122,8 +132,10 @@ void RequestPort::burst_ended(const Burst& burst, BusCycle done) {
   job.done = later(job.done, done);
   if (--job.bursts_left != 0) return;
   core_.count_requests(burst.direction, job.request.size, job.done - job.arrival);
-  offered_latency_[burst.direction].add(static_cast<std::uint64_t>((job.done - job.due).count));
-  free_.push_back(burst.tag);
+  offered_latency_[burst.direction].add_large(
+      static_cast<std::uint64_t>((job.done - job.due).count));
+  job.next_free = std::exchange(first_free_, burst.tag);
+  --busy_jobs_;
   if (job.request.context != nullptr) listener_->finished(job.request, job.arrival, job.done);
 }
 

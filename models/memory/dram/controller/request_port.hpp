@@ -53,7 +53,7 @@ class RequestPort final : public BurstOwner {
   /// The edge at which it took the last burst.
   [[nodiscard]] BusCycle last_taken() const { return next_edge_ - BusCycle{1}; }
   [[nodiscard]] BusCycle now() const { return now_; }
-  [[nodiscard]] bool is_busy() const { return free_.size() != jobs_.size(); }
+  [[nodiscard]] bool is_busy() const { return busy_jobs_ != 0; }
   void run_to(BusCycle edge);
   /// Runs the controller to its next command, or a clock on if only data is left to move.
   void step();
@@ -67,12 +67,15 @@ class RequestPort final : public BurstOwner {
   }
 
  private:
+  static constexpr std::uint32_t kNoJob = ~0U;
+
   struct Job {
     Request request;
     BusCycle due;
     BusCycle arrival;
     BusCycle done;
-    std::uint64_t bursts_left = 0;
+    std::uint32_t bursts_left = 0;
+    std::uint32_t next_free = 0;
   };
 
   void move_directly(const Burst& burst, BusCycle done) override;
@@ -80,6 +83,7 @@ class RequestPort final : public BurstOwner {
   void word_loaded(const Burst& burst, PhysicalAddress word, Bytes8 bytes) override;
   void burst_ended(const Burst& burst, BusCycle done) override;
 
+  void add_job();
   BusCycle wait_for_room(Direction direction, BusCycle due);
   [[nodiscard]] Burst burst_at(const Request& request, std::uint32_t position,
                                std::uint32_t size) const;
@@ -95,7 +99,8 @@ class RequestPort final : public BurstOwner {
   BusCycle now_;
   BusCycle next_edge_;
   std::vector<Job> jobs_;
-  std::vector<std::uint32_t> free_;
+  std::uint32_t first_free_ = kNoJob;  ///< The jobs that are done form a list.
+  std::uint32_t busy_jobs_ = 0;
   EnumArray<Direction, Histogram> offered_latency_;
 };
 
