@@ -57,9 +57,14 @@ void drop_unrunnable(std::vector<Run>& runs, const Options& options) {
     return run.spec.program && !suits_programs(run.spec.policy) &&
            (options.policies.empty() || says_all(options.policies));
   });
-  for (const auto& [input, names] : skipped)
-    print_error(fmt::format("skipped, as they cannot run {}: {}", printable(input),
-                            fmt::join(names, ", ")));
+  for (const auto& [input, names] : skipped) {
+    const Note note{"skipped", fmt::format("These were skipped, as they cannot run {}: {}.",
+                                           printable(input), fmt::join(names, ", "))};
+    print_error(note.text);  // The input may have no run left to carry the note.
+    for (Run& run : runs) {
+      if (run.scenario->name == input) run.notes.push_back(note);
+    }
+  }
   if (runs.empty()) fail("nothing is left to run");
   std::ranges::for_each(runs, check_runnable);
 }

@@ -66,7 +66,7 @@ std::string histogram(const DramProfile& profile) {
   const auto total = [](const LatencyBin& bin) {
     return bin.counts[Direction::load] + bin.counts[Direction::store];
   };
-  Table table(">>><", "  ");
+  Table table(">>>=", "  ");
   table.add({"clocks", "reads", "writes"});
   for (const LatencyBin& bin : bins) {
     table.add({bin.first == bin.last ? std::to_string(bin.first)
@@ -82,7 +82,7 @@ std::string banks(const Run& run) {
   const DramConfig& dram = run.setup().memory.dram;
   const std::vector<BankUse>& uses = run.result.profile.banks;
   const std::uint64_t busiest = std::ranges::max(uses, {}, &BankUse::bursts).bursts;
-  Table table(">>>><", "  ");
+  Table table(">>>>=", "  ");
   table.add({dram.ranks > 1 ? "rank.bank" : "bank", "bursts", "rows opened", "row hits"});
   for (std::size_t bank = 0; const BankUse& use : uses) {
     table.add({bank_name(dram, bank), std::to_string(use.bursts), std::to_string(use.activates),

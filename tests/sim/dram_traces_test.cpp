@@ -142,7 +142,9 @@ TEST_F(DramTraces, ATraceMayHaveAClockOfItsOwn) {
 }
 
 TEST_F(DramTraces, DataAreReadAsInDramSys) {
-  EXPECT_EQ(log("0: (4) write 0x80 0xA1B2C3D4\n100: (1) read 0x80").at(1)["data"], "0xd4");
+  const std::vector<Json> word =
+      log("0: (4) write 0x80 0xA1B2C3D4\n100: (1) read 0x80\n100: (4) read 0x80");
+  EXPECT_EQ(word.at(1)["data"] + ' ' + word.at(2)["data"], "0xd4 0xa1b2c3d4");
   const std::vector<Json> cut =
       log("0: (2) write 0x0 0xaabbccdd\n0: (1) read 0x1\n0: (1) read 0x2");
   EXPECT_EQ(cut.at(1)["data"] + ' ' + cut.at(2)["data"], "0xcc 0x00");
@@ -213,6 +215,14 @@ TEST_F(DramTraces, RunsThatDidDifferentWorkAreNotRanked) {
       shell("bytelane compare t --memory ddr3-1600 --vary bus.lanes=1,4 --set dram.request_size=32")
           .out,
       HasSubstr("Fastest: bus.lanes=4"));
+}
+
+TEST_F(DramTraces, NotesNameIdleSettingsAndSkippedMemories) {
+  EXPECT_THAT(run("LD 0", "--set cache.size=1024").note("idle-setting"), HasSubstr("cache.size"));
+  EXPECT_THAT(json("compare t --memory all")["runs.0.notes.0.text"],
+              HasSubstr("cannot run t: sram"));
+  EXPECT_THAT(run("load 0 4", "--set dram.trace_clock=5ns").note("idle-setting"),
+              HasSubstr("no DRAM trace"));
 }
 
 TEST_F(DramTraces, RanksShareTheDataLines) {

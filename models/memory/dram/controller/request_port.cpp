@@ -15,29 +15,36 @@ void RequestPort::use_pins(EdgeRunner* pins) {
 }
 
 [[gnu::flatten]] void RequestPort::submit(const Request& request, BusCycle due) {
-  BusCycle edge = wait_for_room(request.direction, due);
+  wait_for_room(request.direction, due);
   if (first_free_ == kNoJob) [[unlikely]]
     add_job();
   const std::uint32_t tag = first_free_;
   Job& job = jobs_[tag];
   first_free_ = job.next_free;
   ++busy_jobs_;
-  job = {request,
-         due,
-         edge,
-         {},
-         static_cast<std::uint32_t>(blocks_touched(request.address, request.size, block_bytes_))};
+  job = {request, due, now_, {}, 1};
+  if (const std::uint32_t position = submit_burst(request, tag, 0); position != request.size)
+    submit_rest(request, tag, position);
+}
 
-  for (std::uint32_t position = 0;; edge = wait_for_room(request.direction, due)) {
-    const std::uint32_t size =
-        std::min(request.size - position,
-                 block_bytes_ - offset_in(request.address + position, block_bytes_));
-    Burst burst = burst_at(request, position, size);
-    burst.tag = tag;
-    core_.submit(burst, edge);
-    next_edge_ = edge + BusCycle{1};
-    position += size;
-    if (position == request.size) return;
+inline std::uint32_t RequestPort::submit_burst(const Request& request, std::uint32_t tag,
+                                               std::uint32_t position) {
+  const std::uint32_t size = std::min(
+      request.size - position, block_bytes_ - offset_in(request.address + position, block_bytes_));
+  Burst burst = burst_at(request, position, size);
+  burst.tag = tag;
+  next_edge_ = now_ + BusCycle{1};
+  core_.submit(burst, now_);
+  return position + size;
+}
+
+[[gnu::flatten, gnu::noinline]] void RequestPort::submit_rest(const Request& request,
+                                                              std::uint32_t tag,
+                                                              std::uint32_t position) {
+  jobs_[tag].bursts_left = blocks_touched(request.address, request.size, block_bytes_);
+  while (position != request.size) {
+    wait_for_room(request.direction, now_);
+    position = submit_burst(request, tag, position);
   }
 }
 
@@ -46,10 +53,9 @@ void RequestPort::use_pins(EdgeRunner* pins) {
   jobs_.emplace_back().next_free = kNoJob;
 }
 
-BusCycle RequestPort::wait_for_room(Direction direction, BusCycle due) {
+void RequestPort::wait_for_room(Direction direction, BusCycle due) {
   while (!core_.has_room(direction)) step();
   run_to(later(later(due, next_edge_), core_.undecided_from() - BusCycle{1}));
-  return now_;
 }
 
 void RequestPort::run_to(BusCycle edge) {

@@ -84,7 +84,10 @@ class RequestPort final : public BurstOwner {
   void burst_ended(const Burst& burst, BusCycle done) override;
 
   void add_job();
-  BusCycle wait_for_room(Direction direction, BusCycle due);
+  /// Queues the burst that has the request's byte at `position`. Returns the position after it.
+  std::uint32_t submit_burst(const Request& request, std::uint32_t tag, std::uint32_t position);
+  void submit_rest(const Request& request, std::uint32_t tag, std::uint32_t position);
+  void wait_for_room(Direction direction, BusCycle due);
   [[nodiscard]] Burst burst_at(const Request& request, std::uint32_t position,
                                std::uint32_t size) const;
   void move_data(const Burst& burst);
