@@ -1,6 +1,5 @@
 #include "sim/workload/trace.hpp"
 
-#include <filesystem>
 #include <functional>
 
 #include "bytelane/base/page_map.hpp"
@@ -34,23 +33,19 @@ TraceFormat format_of(const Trace& trace, LineReader& lines) {
              : format;
 }
 
-using Reader = std::shared_ptr<LineReader>;
-
 /// Errors from `use` get the file's name and the line.
-void read_trace(const Trace& trace, const std::function<void(const Reader&, TraceFormat)>& use) {
-  Reader lines = trace.open_pipe;
+void read_trace(const Trace& trace, Reading reading,
+                const std::function<void(LineReader&, TraceFormat)>& use) {
+  std::optional<LineReader> lines;
   const auto refuse_here = [&](const std::exception& error) {
     const std::uint64_t line = lines ? lines->line_number() : 0;
     const std::string place = printable(trace.name) + (line == 0 ? "" : ':' + std::to_string(line));
     fail("{}{}", trace.name.empty() ? "" : place + ": ", error.what());
   };
   try {
-    if (!lines) {
-      lines = std::make_shared<LineReader>(
-          trace.text ? LineReader::from_text(*trace.text, trace.lines_before)
-                     : LineReader::from_file(trace.path));
-    }
-    use(lines, format_of(trace, *lines));
+    lines = trace.text ? LineReader::from_text(*trace.text, trace.lines_before)
+                       : LineReader::from_file(trace.path, reading);
+    use(*lines, format_of(trace, *lines));
   } catch (const UserError& error) {
     refuse_here(error);
   } catch (const OutOfFrames& error) {
@@ -61,26 +56,21 @@ void read_trace(const Trace& trace, const std::function<void(const Reader&, Trac
 }  // namespace
 
 void inspect(Trace& trace) {
-  std::error_code ignored;
-  const bool is_pipe =
-      !trace.text && (trace.path == kStdinPath || std::filesystem::is_other(trace.path, ignored));
   try {
-    read_trace(trace, [&](const Reader& lines, TraceFormat format) {
+    read_trace(trace, Reading::preview, [&](LineReader&, TraceFormat format) {
       trace.holds_requests = format != TraceFormat::native && format != TraceFormat::lackey;
-      if (is_pipe) trace.open_pipe = lines;
     });
   } catch (const UserError&) {
     // A file's own run meets the error again, and the other runs of a comparison go on.
-    if (is_pipe) throw;
+    if (is_pipe(trace.path)) throw;
   }
 }
 
 void play_trace(const Trace& trace, TraceSink& sink) {
-  read_trace(trace, [&](const Reader& lines, TraceFormat format) {
-    if (format == TraceFormat::lackey) return play_lackey(*lines, trace.only, sink);
+  read_trace(trace, Reading::whole, [&](LineReader& lines, TraceFormat format) {
+    if (format == TraceFormat::lackey) return play_lackey(lines, trace.only, sink);
     if (!trace.only.ranges.empty()) fail("--only is for programs and lackey traces");
-    format == TraceFormat::native ? play_native(*lines, sink)
-                                  : play_dram_trace(*lines, format, sink);
+    format == TraceFormat::native ? play_native(lines, sink) : play_dram_trace(lines, format, sink);
   });
 }
 

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <memory>
 #include <string>
 
 #include "bytelane/cpu/program/code_ranges.hpp"
 #include "sim/workload/trace_sink.hpp"
 
 namespace bytelane {
-
-class LineReader;
 
 enum class TraceFormat : std::uint8_t {
   native,
@@ -30,10 +27,7 @@ struct Trace {
   unsigned lines_before = 0;            ///< In the file that holds the text.
   std::optional<TraceFormat> format{};  ///< If none, the first record tells.
   CodeRanges only{};                    ///< The records of other code are passed over.
-
-  // inspect() sets these.
-  bool holds_requests = false;              ///< It is a DRAM trace.
-  std::shared_ptr<LineReader> open_pipe{};  ///< With the first lines, which a pipe gives only once.
+  bool holds_requests = false;          ///< It is a DRAM trace, as inspect() has found.
 };
 
 /// Reads as far as the first record, to tell a DRAM trace from a CPU's.
