@@ -18,8 +18,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
-# With CMAKE_UNITY_BUILD, each folder's files are compiled as one. They then share their private
-# names, but parse the libraries' headers once.
+# Each folder's files are compiled as one. They then share their private names, but parse the
+# libraries' headers once.
 function(bytelane_group_by_folder target)
   get_target_property(sources ${target} SOURCES)
   foreach(source ${sources})
@@ -29,7 +29,12 @@ function(bytelane_group_by_folder target)
     cmake_path(GET parent FILENAME parent)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${parent}_${name})
   endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# For code that runs once in a run: it takes far longer to optimise than it could ever save.
+function(bytelane_optimise_lightly target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og>)
 endfunction()
 
 add_subdirectory(models)

@@ -8,6 +8,8 @@ bytelane_group_by_folder(bytelane_models)
 set_target_properties(bytelane_models PROPERTIES EXPORT_NAME models POSITION_INDEPENDENT_CODE ON)
 # Or code that can go into a shared library could not be inlined.
 target_compile_options(bytelane_models PRIVATE -fno-semantic-interposition)
+# GCC would pack neighbouring counters into vectors, whose loads wait for the stores before them.
+target_compile_options(bytelane_models PRIVATE -fno-tree-slp-vectorize)
 add_library(bytelane::models ALIAS bytelane_models)
 
 # Public includes start with bytelane/.

@@ -15,13 +15,24 @@ target_link_libraries(bytelane_support PUBLIC fmt::fmt PRIVATE ZLIB::ZLIB)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(FILTER sources EXCLUDE REGEX "^(cli/main\\.cpp|support/|layout/clang/)")
+
+# The code that runs for each line of a trace, each access or each change of a signal.
+set(hot_folders "^(workload/[^/]*$|platform/|report/(wave|logs)/)")
+set(hot_sources ${sources})
+list(FILTER hot_sources INCLUDE REGEX ${hot_folders})
+list(FILTER sources EXCLUDE REGEX ${hot_folders})
+add_library(bytelane_hot OBJECT ${hot_sources})
+bytelane_group_by_folder(bytelane_hot)
+target_link_libraries(bytelane_hot PRIVATE bytelane::models bytelane_support ZLIB::ZLIB)
+
 set(page ${CMAKE_CURRENT_SOURCE_DIR}/report/html/page)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page}.css ${page}.js)
 file(READ ${page}.css page_style)
 file(READ ${page}.js page_script)
 configure_file(report/html/assets.cpp.in assets.cpp @ONLY)
-add_library(bytelane_sim STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
+add_library(bytelane_sim STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp $<TARGET_OBJECTS:bytelane_hot>)
 bytelane_group_by_folder(bytelane_sim)
+bytelane_optimise_lightly(bytelane_sim)
 target_link_libraries(bytelane_sim
   PUBLIC bytelane::models bytelane_support
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::Elfutils)

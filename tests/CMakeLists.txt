@@ -31,7 +31,7 @@ foreach(target bytelane bytelane_tests)
   target_sources(${target} PRIVATE sanitize/main_stack.cpp)
 endforeach()
 
-foreach(example compare tlm)
+foreach(example board compare tlm)
   add_executable(${example}_example ${PROJECT_SOURCE_DIR}/docs/examples/${example}.cpp)
   target_link_libraries(${example}_example PRIVATE bytelane::models)
   add_dependencies(bytelane_tests ${example}_example)

@@ -10,7 +10,7 @@ else()
   find_package(bytelane 0.1 REQUIRED)
 endif()
 
-foreach(example compare tlm)
+foreach(example board compare tlm)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE bytelane::models)
 endforeach()

@@ -9,7 +9,7 @@ namespace bytelane {
 
 /// An address as the CPU sees it.
 using Address = std::uint64_t;
-/// A byte's place in the memory chips.
+/// An address on the bus.
 using PhysicalAddress = std::uint64_t;
 
 inline constexpr unsigned kPageBits = 12;
@@ -35,5 +35,15 @@ constexpr unsigned offset_in(std::uint64_t address, std::uint64_t unit) {
 constexpr unsigned blocks_touched(std::uint64_t address, unsigned size, unsigned unit) {
   return (offset_in(address, unit) + size + unit - 1) >> std::countr_zero(unit);
 }
+
+struct AddressRange {
+  Address first = 0;
+  std::uint64_t size = 0;
+
+  [[nodiscard]] constexpr bool contains(Address address) const { return address - first < size; }
+  [[nodiscard]] constexpr bool overlaps(AddressRange other) const {
+    return contains(other.first) || other.contains(first);
+  }
+};
 
 }  // namespace bytelane

@@ -7,12 +7,16 @@ namespace bytelane {
 
 /// The bus clock, and the link between cycles and the kernel's time. Unlike sc_clock it can stand
 /// still, which it does while the fast engine runs.
-class Clock : public sc_core::sc_module {
+class Clock : public sc_core::sc_module, public virtual sc_core::sc_interface {
  public:
   /// The kernel's time 0 is the rising edge of `first`, which is negative to show a power-up.
-  Clock(const sc_core::sc_module_name& name, double period_ns, ClockRatio ratio, BusCycle first);
+  Clock(const sc_core::sc_module_name& name, double period_ns, ClockRatio ratio = ClockRatio(1),
+        BusCycle first = {});
 
   Wire clk{"clk"};
+
+  [[nodiscard]] const sc_core::sc_event& rising_edge() const { return clk.posedge_event(); }
+  [[nodiscard]] const sc_core::sc_event& falling_edge() const { return clk.negedge_event(); }
 
   /// Raises the clock now, and keeps it running.
   void start();
@@ -46,6 +50,16 @@ class Clock : public sc_core::sc_module {
   BusCycle cycle_;
   bool running_ = false;
   sc_core::sc_event next_toggle_;
+};
+
+/// The clock input of a module that needs to know which cycle it is.
+class ClockIn : public sc_core::sc_port<Clock> {
+ public:
+  ClockIn() : sc_port("clock") {}
+
+  // For sensitivity lists, as in sc_in<bool>.
+  sc_core::sc_event_finder_t<Clock> pos{*this, &Clock::rising_edge};
+  sc_core::sc_event_finder_t<Clock> neg{*this, &Clock::falling_edge};
 };
 
 }  // namespace bytelane

@@ -54,6 +54,8 @@ class ClockRatio {
     return last_edge(cycle + CpuCycle{cpu_per_bus_ - 1});
   }
 
+  friend constexpr bool operator==(ClockRatio, ClockRatio) = default;
+
  private:
   std::int64_t cpu_per_bus_;
   int shift_;

@@ -14,7 +14,10 @@ namespace bytelane {
 /// and a page takes host memory only once it is written.
 class SparseStore {
  public:
-  explicit SparseStore(std::uint64_t capacity) : pages_(capacity >> kPageBits) {}
+  explicit SparseStore(std::uint64_t capacity)
+      : capacity_(capacity), pages_(capacity >> kPageBits) {}
+
+  [[nodiscard]] std::uint64_t capacity() const { return capacity_; }
 
   /// The bytes from `address` up to the next multiple of eight.
   [[nodiscard]] Bytes8 read(PhysicalAddress address) const {
@@ -76,6 +79,7 @@ class SparseStore {
   static unsigned cell_of(PhysicalAddress address) { return offset_in(address, kPageBytes) / 8; }
   static unsigned shift_of(PhysicalAddress address) { return 8 * offset_in(address, 8); }
 
+  std::uint64_t capacity_;
   ZeroedArray<Page*> pages_;
   std::vector<ZeroedArray<Page>> chunks_;
   std::size_t pages_used_ = 0;

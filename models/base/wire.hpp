@@ -8,6 +8,10 @@
 
 namespace bytelane {
 
+// The ports for a group of up to 64 wires.
+using WiresIn = sc_core::sc_in<std::uint64_t>;
+using WiresOut = sc_core::sc_out<std::uint64_t>;
+
 /// An sc_signal that tells its probe of each change, so that a waveform costs nothing for signals
 /// that stand still. It has several writers, since any module may return it to idle.
 template <typename T>

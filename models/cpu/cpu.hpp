@@ -3,19 +3,22 @@
 #include <exception>
 #include <functional>
 
+#include "bytelane/bus/bus_master.hpp"
 #include "bytelane/cpu/cpu_signals.hpp"
 #include "bytelane/cpu/load_store_unit.hpp"
 
 namespace bytelane {
 
-/// A thread that runs sequential code against the load/store unit.
+/// The CPU on its pins: a thread that runs sequential code against a load/store unit.
 class Cpu : public sc_core::sc_module {
  public:
-  static constexpr CpuCycle kNoStop{kNever.count};
+  static constexpr CpuCycle kNoStop = LoadStoreUnit::kNoDeadline;
 
-  Cpu(const sc_core::sc_module_name& name, LoadStoreUnit& unit, Clock& clock);
+  ClockIn clock;
+  BusMaster bus;
 
-  CpuSignals signals;
+  Cpu(const sc_core::sc_module_name& name, LoadStoreUnit& unit);
+
   /// Called between accesses whenever the kernel has caught up. Returns a later cycle at which it
   /// must be called again, or kNoStop.
   std::function<CpuCycle()> on_pause;
@@ -23,25 +26,25 @@ class Cpu : public sc_core::sc_module {
   /// Starts the kernel, and returns when `program` has. Rethrows what it throws.
   void run(std::function<void()> program);
 
+  // These two are for the program, between two accesses, while the clock runs.
+  /// From the next edge on, every transaction crosses the pins.
+  void start_pins();
+  /// Waits for the last access to show on the pins, and goes back to direct calls.
+  void stop_pins();
+
   /// Code that runs ahead of the kernel calls this often. It lets the kernel catch up now and then.
   void keep_pace() {
-    if (unit_.now() >= next_pause_) catch_up();
+    if (unit_.timed_until() >= next_pause_) catch_up();
   }
   void catch_up();
   [[nodiscard]] CpuCycle next_pause() const { return next_pause_; }
   /// The next pause that idle time must not pass over. With the clock stopped, there are few.
   [[nodiscard]] CpuCycle next_stop() const {
-    return clock_.is_running() ? next_pause_ : asked_stop_;
+    return clock->is_running() ? next_pause_ : asked_stop_;
   }
+  void idle(CpuCycle cycles);
 
-  void idle(CpuCycle cycles) {
-    const CpuCycle end = unit_.now() + cycles;
-    while (end >= next_stop()) [[unlikely]] {
-      unit_.idle(later({}, next_stop() - unit_.now()));
-      catch_up();
-    }
-    unit_.idle(end - unit_.now());
-  }
+  void list_signals(SignalCatalog& catalog) { signals_.list_signals(catalog); }
 
  private:
   static constexpr CpuCycle kQuantum{10'000};
@@ -49,7 +52,7 @@ class Cpu : public sc_core::sc_module {
   void thread();
 
   LoadStoreUnit& unit_;
-  Clock& clock_;
+  CpuSignals signals_;
   CpuCycle next_pause_ = kQuantum;
   CpuCycle asked_stop_ = kNoStop;
   std::function<void()> program_;

@@ -4,8 +4,9 @@
 #include <vector>
 
 #include "bytelane/base/cycles.hpp"
+#include "bytelane/cache/cache_config.hpp"
 #include "bytelane/cpu/access.hpp"
-#include "bytelane/cpu/regions.hpp"
+#include "bytelane/cpu/lsu/regions.hpp"
 
 namespace bytelane {
 
@@ -84,7 +85,7 @@ constexpr auto names(HandlerMoves) { return name_list("bytes", "natural", "words
 /// The software's part of a trap.
 struct HandlerConfig {
   std::string name;
-  bool installed = false;                           ///< If not, only the `trap` policy runs it.
+  bool installed = true;                            ///< If not, only the `trap` policy runs it.
   HandlerChoice choice = HandlerChoice::automatic;  ///< Between this and a program's own.
   unsigned saved_registers = 8;
   CpuCycle decode_cycles{20};
@@ -94,14 +95,14 @@ struct HandlerConfig {
   CpuCycle float_cycles;
 };
 
-enum class Isa : std::uint8_t { none, ppc, rv32 };
-constexpr auto names(Isa) { return name_list("none", "ppc", "rv32"); }
+struct InstructionSet;
 
 /// The defaults are the textbook machine's.
 struct CpuConfig {
-  Isa isa = Isa::none;
+  const InstructionSet* isa = nullptr;  ///< Of the programs that it runs, if any.
   bool has_fpu = true;
-  bool fetch_from_bus = false;  ///< Else instructions come from a local memory, at no cost.
+  bool fetch_from_bus = false;    ///< Else instructions come from a local memory, at no cost.
+  CacheConfig instruction_cache;  ///< Used only with `fetch_from_bus`. A hit costs nothing.
   ByteOrder byte_order = ByteOrder::little;
   unsigned word = 4;            ///< Bytes in a register.
   unsigned clock_multiple = 1;  ///< Of the bus clock.

@@ -1,10 +1,10 @@
 #include "bytelane/cpu/cpu_signals.hpp"
 
-#include "bytelane/cpu/fault_registers.hpp"
+#include "bytelane/cpu/lsu/fault_registers.hpp"
 
 namespace bytelane {
 
-CpuSignals::CpuSignals(const CpuConfig& cpu, unsigned lanes, Clock& clock)
+CpuSignals::CpuSignals(const CpuConfig& cpu, unsigned lanes, ClockIn& clock)
     : cpu_(cpu), shifter_(lanes), clock_(clock) {
   for (const FaultRegister& reg : cpu.trap.registers) {
     const bool is_address =
@@ -64,10 +64,10 @@ void CpuSignals::access_ends(const AccessBytes& bytes, CpuCycle now) {
 
 void CpuSignals::wait_until(CpuCycle now) {
   if (results_until_ && *results_until_ <= now) [[unlikely]] {
-    clock_.wait_until(*results_until_);
+    clock_->wait_until(*results_until_);
     clear_results();
   }
-  clock_.wait_until(now);
+  clock_->wait_until(now);
 }
 
 void CpuSignals::clear_results() {

@@ -3,8 +3,8 @@
 #include <deque>
 
 #include "bytelane/base/clock.hpp"
-#include "bytelane/cpu/cpu_observer.hpp"
-#include "bytelane/cpu/lane_shifter.hpp"
+#include "bytelane/cpu/lsu/cpu_observer.hpp"
+#include "bytelane/cpu/lsu/lane_shifter.hpp"
 
 namespace bytelane {
 
@@ -16,7 +16,7 @@ constexpr auto names(Operation) { return name_list("NONE", "LOAD", "STORE"); }
 /// cycles, so that no signal depends on what happened before a waveform's window.
 class CpuSignals final : public CpuObserver {
  public:
-  CpuSignals(const CpuConfig& cpu, unsigned lanes, Clock& clock);
+  CpuSignals(const CpuConfig& cpu, unsigned lanes, ClockIn& clock);
 
   void access_begins(const Access& access, const Verdict& verdict, const AccessBytes& bytes,
                      CpuCycle now) override;
@@ -36,7 +36,7 @@ class CpuSignals final : public CpuObserver {
 
   const CpuConfig& cpu_;
   LaneShifter shifter_;
-  Clock& clock_;
+  ClockIn& clock_;
   Access access_;
   Verdict verdict_;
   std::optional<CpuCycle> results_until_;

@@ -1,85 +1,172 @@
 #include "bytelane/cpu/load_store_unit.hpp"
 
-#include "bytelane/cpu/pieces.hpp"
+#include <utility>
+
+#include "bytelane/cpu/lsu/pieces.hpp"
 
 namespace bytelane {
 
 LoadStoreUnit::LoadStoreUnit(const CpuConfig& cpu, const CacheConfig& cache, Policy policy,
-                             const BusCore& bus, std::uint64_t capacity)
+                             const MemoryMap& memories, std::uint64_t capacity)
     : cpu_(with_checks_of(policy, cpu)),
-      pages_(capacity),
+      pages_(memories, capacity),
       judge_(cpu_, policy, regions_, cache.on()),
-      run_(cpu_, pages_, regions_, DataPath(cache, ClockRatio(cpu.clock_multiple), bus)) {
+      run_(cpu_, pages_, regions_, Timeline(cpu_, cache, memories)),
+      worst_step_(run_.path.timeline.worst_step()) {
   for (const Region& region : cpu.regions) regions_.add(region);
+  plan_slice();
 }
 
-[[gnu::flatten]] AccessResult LoadStoreUnit::execute_in_full(const Access& access,
-                                                             AccessBytes& bytes) {
+AccessResult LoadStoreUnit::execute_in_full(const Access& access, AccessBytes& bytes) {
+  drain();
   Verdict verdict = judge_.judge(access);
   if (is_interrupt(verdict.action) && route_) judge_.reroute(verdict, route_);
   if (before_unusual && verdict.action != Action::aligned) before_unusual(verdict);
-  counters_.misaligned += verdict.misaligned ? 1 : 0;
-  counters_.corrupted += verdict.action == Action::rotate ? 1 : 0;
-  if (!verdict.misaligned &&
-      offset_in(access.address, std::min(access.natural_alignment(), 8U)) != 0)
-    ++counters_.off_natural;
+  count(access, verdict);
   if ((verdict.misaligned || verdict.by_program) && !baseline_ && !handled_ && wants_baseline_)
-    start_baseline();
+    baseline_ = std::make_unique<Sequencer>(cpu_, pages_, regions_, run_.path.timeline.fork());
 
-  const CpuCycle start = now();
-  const DataPath& path = run_.path;
-  const CpuCycle busy_before = path.ledger.busy();
-  path.observers.tell([&](CpuObserver& o) { o.access_begins(access, verdict, bytes, start); });
+  const Ledger& ledger = run_.ledger();
+  const CpuCycle busy_before = ledger.busy();
+  const CpuObservers& observers = run_.path.observers;
+  observers.tell([&](CpuObserver& o) { o.access_begins(access, verdict, bytes, ledger.now()); });
   run_.perform(access, verdict, bytes);
-  path.observers.tell([&](CpuObserver& o) { o.access_ends(bytes, now()); });
+  observers.tell([&](CpuObserver& o) { o.access_ends(bytes, ledger.now()); });
+  if (deadline_ != kNoDeadline) plan_slice();
+  if (!baseline_) return {verdict, {}};
 
-  const CpuCycle base_before = baseline().costs()[Cost::base];
-  const CpuCycle extra =
-      baseline_ ? path.ledger.busy() - busy_before - time_in_baseline(access, verdict) : CpuCycle{};
-  if (verdict.by_program) {
-    const CpuCycle base = baseline().costs()[Cost::base] - base_before;
-    handled_ = {std::move(baseline_), run_.path.ledger, base, extra};
-    return {verdict, {}};
+  const CpuCycle aligned = time_in_baseline(access, verdict);
+  const CpuCycle extra = ledger.busy() - busy_before - aligned;
+  if (!verdict.by_program) return {verdict, later({}, extra)};
+  handled_ = {std::move(baseline_), ledger, aligned, extra};
+  return {verdict, {}};
+}
+
+void LoadStoreUnit::count(const Access& access, const Verdict& verdict) {
+  ++counters_.accesses;
+  if (verdict.action == Action::rotate) ++counters_.corrupted;
+  if (verdict.misaligned) {
+    ++counters_.misaligned;
+  } else if (offset_in(access.address, std::min(access.natural_alignment(), 8U)) != 0) {
+    ++counters_.off_natural;
   }
-  return {verdict, later({}, extra)};
+}
+
+/// Returns the aligned access's time without its waits.
+CpuCycle LoadStoreUnit::time_in_baseline(const Access& access, const Verdict& verdict) {
+  const CpuCycle busy_before = baseline_->ledger().busy();
+  const Access aligned{access.direction, access.kind, access.size, verdict.aligned_address(access)};
+  // An access that would trap although aligned traps here too. With no handler a misaligned one
+  // does not, so that all policies have the same baseline.
+  const bool may_trap = !verdict.by_program && (!verdict.misaligned || cpu_.handler.installed);
+  baseline_->perform(aligned, may_trap ? judge_.judge_aligned(aligned) : Verdict{}, unused_bytes_);
+  return baseline_->ledger().busy() - busy_before;
 }
 
 CpuCycle LoadStoreUnit::leave_handler() {
   Handled handled = std::move(*std::exchange(handled_, std::nullopt));
-  Ledger& ledger = run_.path.ledger;
+  Ledger& ledger = run_.ledger();
   const CpuCycle base = ledger.costs()[Cost::base] - handled.on_entry.costs()[Cost::base];
-  ledger.recharge(later({}, base - handled.baseline_base), Cost::base, Cost::handler);
+  ledger.recharge(later({}, base - handled.baseline_base), Cost::handler);
   baseline_ = std::move(handled.baseline);
   return later({}, handled.extra_so_far + ledger.busy() - handled.on_entry.busy());
 }
 
-void LoadStoreUnit::fetch(Address pc, unsigned size) {
-  run_.fetch(pc, size);
-  if (baseline_) baseline_->sequencer.fetch(pc, size);
+void LoadStoreUnit::time(std::span<const TimingRecord> records, unsigned cycles) {
+  if (is_watched()) [[unlikely]] {
+    run_.replay_fetches(records, cycles);
+  } else {
+    counters_.accesses += run_.path.timeline.consume(records, cycles);
+  }
+  if (baseline_) baseline_->path.timeline.consume(records, cycles);
+  if (deadline_ != kNoDeadline) plan_slice();
 }
 
-[[gnu::noinline]] void LoadStoreUnit::start_baseline() {
-  std::unique_ptr<MemoryTiming> memory = run_.path.bus.timing().fork();
-  Sequencer sequencer(cpu_, pages_, regions_, run_.path.fork(*memory));
-  baseline_ = std::make_unique<Baseline>(Baseline{std::move(memory), std::move(sequencer)});
+void LoadStoreUnit::time_waiting() {
+  time(std::span(waiting_).first(std::exchange(waiting_count_, 0)),
+       std::exchange(waiting_cycles_, 0));
 }
 
-CpuCycle LoadStoreUnit::time_in_baseline(const Access& access, const Verdict& verdict) {
-  const CpuCycle start = baseline().busy();
-  const Access aligned{access.direction, access.kind, access.size, verdict.aligned_address(access)};
-  // One that would trap although aligned traps here too. With no handler a misaligned one does not,
-  // so that all policies have the same baseline.
-  const bool may_trap = !verdict.by_program && (!verdict.misaligned || cpu_.handler.installed);
-  baseline_->sequencer.perform(aligned, may_trap ? judge_.judge_aligned(aligned) : Verdict{},
-                               baseline_->unused_bytes);
-  return baseline().busy() - start;
+void LoadStoreUnit::idle(CpuCycle cycles) {
+  drain();
+  run_.ledger().spend(cycles, Cost::base);
+  if (baseline_) baseline_->ledger().spend(cycles, Cost::base);
+  if (deadline_ != kNoDeadline) plan_slice();
+}
+
+void LoadStoreUnit::set_deadline(CpuCycle deadline) {
+  if (deadline == deadline_) return;
+  drain();
+  deadline_ = deadline;
+  plan_slice();
+}
+
+/// Call it only while no record waits.
+void LoadStoreUnit::plan_slice() {
+  const std::int64_t steps = (deadline_ - timed_until()).count / worst_step_.count;
+  steps_before_deadline_ = static_cast<unsigned>(std::clamp<std::int64_t>(steps, 0, kLongestSlice));
+  slice_ = is_watched() ? 0 : steps_before_deadline_;
+  takes_records_[Direction::load] = !is_watched();
+  // A partial store without byte enables is a read and a write, which a record cannot tell.
+  takes_records_[Direction::store] = !is_watched() && memories().bus.byte_enables;
+}
+
+std::optional<LoadStoreUnit::OpenPage> LoadStoreUnit::open_page(Address page, Direction direction) {
+  if (!takes_records_[direction] || !judge_.is_plain(AccessClass::integer) ||
+      !judge_.is_plain(AccessClass::floating) || !regions_.is_uniform(page, kPageBytes))
+    return std::nullopt;
+  const PhysicalAddress physical = pages_.translate(page, direction);
+  const MappedMemory& memory = memories().at(physical);
+  return OpenPage{memory.cells->place_of(memory.offset_of(physical)),
+                  TimingRecord::access(direction, physical, run_.cached(page))};
+}
+
+unsigned LoadStoreUnit::fetch_block_at(Address address) {
+  if (cpu_.instruction_cache.on()) return cpu_.instruction_cache.line;
+  const unsigned line = memories().at(physical(address)).timing->traits.line_bytes;
+  return line != 0 ? line : kPageBytes;
+}
+
+void LoadStoreUnit::add_observer(CpuObserver& observer) {
+  drain();
+  run_.path.observers.add(observer);
+  plan_slice();
+}
+
+void LoadStoreUnit::remove_observer(CpuObserver& observer) {
+  run_.path.observers.remove(observer);
+  plan_slice();
+}
+
+void LoadStoreUnit::use_wires(BusPort* wires) {
+  drain();
+  run_.path.use_wires(wires);
+  plan_slice();
 }
 
 void LoadStoreUnit::add_region(const Region& region) {
+  drain();
   regions_.add(region);
   if (region.kind == RegionKind::normal) return;
   run_.path.flush_untimed(region);
-  if (baseline_) baseline_->sequencer.path.flush_untimed(region);
+  if (baseline_) baseline_->path.flush_untimed(region);
+}
+
+unsigned LoadStoreUnit::address_bits() const {
+  PhysicalAddress last = pages_.handler_frame();
+  for (const MappedMemory& other : memories().others)
+    last = std::max(last, other.range.first + other.range.size - 1);
+  return std::max<unsigned>(32, std::bit_width(last));
+}
+
+const Ledger& LoadStoreUnit::baseline() {
+  drain();
+  return (baseline_ ? *baseline_ : run_).ledger();
+}
+
+const AccessCounters& LoadStoreUnit::counters() {
+  drain();
+  return counters_;
 }
 
 void LoadStoreUnit::peek(Address address, std::span<std::uint8_t> bytes) {

@@ -4,21 +4,11 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <utility>
 
-#include "bytelane/cpu/sequencer.hpp"
+#include "bytelane/cpu/lsu/access_counters.hpp"
+#include "bytelane/cpu/lsu/sequencer.hpp"
 
 namespace bytelane {
-
-struct AccessCounters {
-  std::uint64_t accesses = 0;
-  std::uint64_t misaligned = 0;
-  std::uint64_t corrupted = 0;
-  /// Aligned for this machine, but not for one with 64-bit words.
-  std::uint64_t off_natural = 0;
-
-  friend bool operator==(const AccessCounters&, const AccessCounters&) = default;
-};
 
 struct AccessResult {
   Verdict verdict;
@@ -29,12 +19,18 @@ struct AccessResult {
 
 /// The one door to memory for every kind of input.
 ///
-/// From the first misaligned access on, it also times the aligned baseline in step with the run:
-/// a copy of the cache and the controller that moves no data and gets each address rounded down.
+/// A plain access moves its bytes at once, and is timed later as one of a batch of records. Any
+/// other access, and every access while somebody watches, takes the full path: the judge, the
+/// sequencer and the data path. Whatever needs the exact time has the waiting records timed first.
+///
+/// From the first misaligned access on, a second timeline times the aligned baseline.
 class LoadStoreUnit {
  public:
-  LoadStoreUnit(const CpuConfig& cpu, const CacheConfig& cache, Policy policy, const BusCore& bus,
-                std::uint64_t capacity);
+  static constexpr CpuCycle kNoDeadline{kNever.count};
+
+  /// `capacity` is that of the main memory.
+  LoadStoreUnit(const CpuConfig& cpu, const CacheConfig& cache, Policy policy,
+                const MemoryMap& memories, std::uint64_t capacity);
   LoadStoreUnit(const LoadStoreUnit&) = delete;
   LoadStoreUnit& operator=(const LoadStoreUnit&) = delete;
 
@@ -43,23 +39,37 @@ class LoadStoreUnit {
 
   /// A store takes `bytes` and a load fills them. A fault touches neither them nor the memory.
   AccessResult execute(const Access& access, AccessBytes& bytes) {
-    ++counters_.accesses;
-    if (!judge_.plainly_aligned(access) || !run_.path.observers.empty() || access.size > cpu_.word)
+    if (!judge_.is_plain(access) || !takes_records_[access.direction])
       return execute_in_full(access, bytes);
-    run_.move_aligned(access, bytes);
-    if (baseline_) baseline_->sequencer.move_aligned(access, baseline_->unused_bytes);
+    const PhysicalAddress physical = pages_.translate(access.address, access.direction);
+    const MappedMemory& memory = memories().at(physical);
+    if (access.direction == Direction::load) {
+      merge_into(bytes.data(), memory.cells->read(memory.offset_of(physical)), access.size);
+    } else {
+      memory.cells->write(memory.offset_of(physical), load_bytes(bytes.data()),
+                          first_bytes(access.size));
+    }
+    waiting_[waiting_count_++] =
+        TimingRecord::access(access.direction, physical, run_.cached(access.address))
+            .at(waiting_cycles_, 0, access.size);
+    if (waiting_count_ >= slice_) drain();
     return {};
   }
+  /// The same by the full path, whatever the access is.
+  AccessResult execute_in_full(const Access& access, AccessBytes& bytes);
 
   /// Cycles without memory traffic.
-  void idle(CpuCycle cycles) {
-    run_.path.ledger.spend(cycles, Cost::base);
-    if (baseline_) baseline_->sequencer.path.ledger.spend(cycles, Cost::base);
+  void idle(CpuCycle cycles);
+  /// The same, if the batch of waiting records has room for them. False if nothing was done.
+  bool idle_in_batch(std::uint64_t cycles) {
+    if (cycles >= slice_ - waiting_cycles_) return false;
+    waiting_cycles_ += static_cast<unsigned>(cycles);
+    return true;
   }
 
   /// A hint that changes no result: an access to this address comes soon.
   [[gnu::always_inline]] void prefetch(Address address) const {
-    run_.path.bus.prefetch(pages_.guess(address));
+    memories().main.cells->prefetch(pages_.guess(address));
   }
 
   void do_without_baseline() { wants_baseline_ = false; }
@@ -68,84 +78,73 @@ class LoadStoreUnit {
   /// Read and write memory in no time, as the CPU would see it.
   void peek(Address address, std::span<std::uint8_t> bytes);
   void poke(Address address, std::span<const std::uint8_t> bytes);
-
   [[nodiscard]] bool is_placed(Address address) const { return pages_.find(address).has_value(); }
 
-  // For programs.
-  void fetch(Address pc, unsigned size);
+  void add_observer(CpuObserver& observer);
+  void remove_observer(CpuObserver& observer);
+  /// From now on, transactions cross these wires. Null goes back to direct calls.
+  void use_wires(BusPort* wires);
+  [[nodiscard]] bool is_watched() const { return run_.path.is_watched(); }
+
+  /// Batches shrink as this cycle comes near, so that their producer is back in time.
+  void set_deadline(CpuCycle deadline);
+  /// How many instructions with plain accesses surely end before that, up to kLongestSlice.
+  [[nodiscard]] unsigned steps_before_deadline() const { return steps_before_deadline_; }
+
+  // For a hart, which moves the bytes of plain accesses and makes their records by itself.
+  struct OpenPage {
+    std::uint8_t* bytes;
+    TimingRecord first_byte;
+  };
+  /// Nothing if accesses to this page must take the full path.
+  std::optional<OpenPage> open_page(Address page, Direction direction);
+  /// Times a batch that lasts for `cycles` apart from its accesses.
+  void time(std::span<const TimingRecord> records, unsigned cycles);
+  PhysicalAddress physical(Address address) { return pages_.translate(address); }
+  [[nodiscard]] bool caches_instruction_at(Address address) const {
+    return run_.is_cached(cpu_.instruction_cache, address);
+  }
+  /// The size of the aligned blocks within which the record of a fetch must stay.
+  unsigned fetch_block_at(Address address);
   bool would_interrupt(const Access& access) { return is_interrupt(judge_.judge(access).action); }
   /// `route` is asked at each interrupt. While the program's handler runs, the baseline waits.
   void route_traps(std::function<TrapRoute()> route) { route_ = std::move(route); }
   /// Returns what the trapped access has added, as AccessResult::extra_cycles.
   CpuCycle leave_handler();
 
-  // For Shortcuts, whose hits must be hits in the baseline too.
-  [[nodiscard]] bool has_baseline() const { return baseline_ != nullptr; }
-  PhysicalAddress physical(Address address) { return pages_.translate(address); }
-  /// Returns the host's bytes, or null, with nothing done, if the access could not be repeated.
-  std::uint8_t* time_plain_word(Direction direction, Address address, PhysicalAddress at) {
-    const Piece piece{
-        .direction = direction, .cached = run_.cached(address), .address = address, .physical = at};
-    if (handled_ || !run_.path.may_skip_lanes() || piece.cached != run_.path.cache_config().on())
-      return nullptr;
-    ++counters_.accesses;
-    run_.path.time_word(piece);
-    if (baseline_) baseline_->sequencer.path.time_word(piece);
-    return run_.path.place_of(piece);
+  // These are exact.
+  CpuCycle now() { return timeline().ledger.now(); }
+  Timeline& timeline() {
+    drain();
+    return run_.path.timeline;
   }
-  /// Does to a cache line what a hit does. False, with nothing done, if it has left that place.
-  bool touch_again(std::uint32_t line, PhysicalAddress tag, Direction direction) {
-    if (handled_ || !run_.path.cache().holds(line, tag)) return false;
-    if (baseline_) {
-      DataCache& other = baseline_->sequencer.path.cache();
-      if (!other.holds(line, tag)) return false;
-      other.touch_again(line, direction);
-    }
-    run_.path.cache().touch_again(line, direction);
-    return true;
-  }
-  void count_hits(std::uint64_t loads, std::uint64_t stores, CpuCycle last_end) {
-    counters_.accesses += loads + stores;
-    run_.path.count_repeats(loads, stores, last_end);
-    if (baseline_) baseline_->sequencer.path.count_repeats(loads, stores, last_end);
-  }
-  struct Calm {
-    std::int64_t cycles_left = 0;  ///< For uncached repeats to start in.
-    std::int64_t epoch = 0;        ///< Changes whenever a refresh has closed the rows.
-  };
-  [[nodiscard]] Calm calm_ahead() const {
-    const DataPath& other = (baseline_ ? baseline_->sequencer : run_).path;
-    const std::int64_t end = run_.path.bus.timing().repeats_end().count;
-    const std::int64_t other_end = baseline_ ? other.bus.timing().repeats_end().count : end;
-    return {std::min(end - now().count, other_end - other.ledger.now().count), end + other_end};
-  }
+  const Ledger& baseline();
+  const AccessCounters& counters();
+  /// The time without the records that still wait.
+  [[nodiscard]] CpuCycle timed_until() const { return run_.path.timeline.ledger.now(); }
 
+  /// The width of the address bus.
+  [[nodiscard]] unsigned address_bits() const;
   [[nodiscard]] Policy policy() const { return judge_.policy(); }
   [[nodiscard]] const CpuConfig& config() const { return cpu_; }
-  [[nodiscard]] CpuCycle now() const { return run_.path.ledger.now(); }
-  [[nodiscard]] const Ledger& baseline() const {
-    return (baseline_ ? baseline_->sequencer : run_).path.ledger;
-  }
-  [[nodiscard]] const AccessCounters& counters() const { return counters_; }
-  DataPath& path() { return run_.path; }
+  [[nodiscard]] const CacheConfig& cache_config() const { return run_.path.cache_config(); }
+  [[nodiscard]] const MemoryMap& memories() const { return run_.path.timeline.memories; }
 
  private:
-  struct Baseline {
-    std::unique_ptr<MemoryTiming> memory;
-    Sequencer sequencer;
-    AccessBytes unused_bytes{};
-  };
-
   /// A trap that the program's own handler is serving.
   struct Handled {
-    std::unique_ptr<Baseline> baseline;
+    std::unique_ptr<Sequencer> baseline;
     Ledger on_entry;
     CpuCycle baseline_base;  ///< Of the aligned access.
     CpuCycle extra_so_far;
   };
 
-  AccessResult execute_in_full(const Access& access, AccessBytes& bytes);
-  void start_baseline();
+  void drain() {
+    if (waiting_count_ != 0 || waiting_cycles_ != 0) time_waiting();
+  }
+  void time_waiting();
+  void plan_slice();
+  void count(const Access& access, const Verdict& verdict);
   CpuCycle time_in_baseline(const Access& access, const Verdict& verdict);
 
   CpuConfig cpu_;
@@ -153,11 +152,21 @@ class LoadStoreUnit {
   RegionMap regions_;
   AlignmentJudge judge_;
   Sequencer run_;
-  std::unique_ptr<Baseline> baseline_;
+  std::unique_ptr<Sequencer> baseline_;
   bool wants_baseline_ = true;
   AccessCounters counters_;
   std::function<TrapRoute()> route_;
   std::optional<Handled> handled_;
+
+  CpuCycle deadline_ = kNoDeadline;
+  CpuCycle worst_step_;
+  unsigned steps_before_deadline_ = 0;
+  EnumArray<Direction, bool> takes_records_;
+  unsigned slice_ = 0;  ///< The most records, and the most cycles, that may wait.
+  unsigned waiting_count_ = 0;
+  unsigned waiting_cycles_ = 0;
+  std::array<TimingRecord, kLongestSlice> waiting_;
+  AccessBytes unused_bytes_{};  ///< For the baseline, which moves no data.
 };
 
 }  // namespace bytelane

@@ -4,7 +4,7 @@
 #include <systemc>
 
 #include "bytelane/base/names.hpp"
-#include "bytelane/base/probe.hpp"
+#include "bytelane/base/wire.hpp"
 #include "bytelane/memory/chip_cells.hpp"
 
 namespace bytelane {
@@ -13,7 +13,9 @@ enum class Driver : std::uint8_t { controller, chip };
 constexpr auto names(Driver) { return name_list("controller", "chip"); }
 
 /// The eight tri-state DQ lines between the controller and one chip.
-class DataLines final : public sc_core::sc_prim_channel, public Probeable {
+class DataLines final : public sc_core::sc_prim_channel,
+                        public virtual sc_core::sc_interface,
+                        public Probeable {
  public:
   explicit DataLines(const char* name) : sc_prim_channel(name), Probeable({8}) {}
 
@@ -26,7 +28,9 @@ class DataLines final : public sc_core::sc_prim_channel, public Probeable {
 
   [[nodiscard]] std::uint8_t read() const { return with_faults(byte_at(level_.bits, 0)); }
   /// Made on demand: clocked chips only sample the lines, and events take time.
-  const sc_core::sc_event& changed_event() { return changed_ ? *changed_ : changed_.emplace(); }
+  const sc_core::sc_event& changed_event() const {
+    return changed_ ? *changed_ : changed_.emplace();
+  }
 
   /// A board fault: the lines in `mask` always read as they are in `levels`.
   void stick(std::uint8_t mask, std::uint8_t levels) {
@@ -47,16 +51,26 @@ class DataLines final : public sc_core::sc_prim_channel, public Probeable {
   Level level_{kFloatingByte, Level::Drive::floating};
   std::uint8_t stuck_mask_ = 0;
   std::uint8_t stuck_levels_ = 0;
-  std::optional<sc_core::sc_event> changed_;
+  mutable std::optional<sc_core::sc_event> changed_;
 };
 
-/// What these chips' lines carry, the first of them on `first_lane`.
-template <typename Chips>
-Bytes8 word_on_lines(const Chips& chips, unsigned first_lane) {
+using DataPort = sc_core::sc_port<DataLines>;
+
+/// What these lines carry, the first of them on `first_lane`.
+inline Bytes8 word_on_lines(const sc_core::sc_vector<DataPort>& lanes, unsigned first_lane) {
   Bytes8 word = 0;
-  for (unsigned lane = first_lane; const auto* chip : chips)
-    word |= Bytes8{chip->dq.read()} << 8 * lane++;
+  for (std::size_t i = 0; i < lanes.size(); ++i)
+    word |= Bytes8{lanes[i]->read()} << 8 * (first_lane + i);
   return word;
 }
+
+/// The wires that one chip has to itself: its data lines, and the line that masks or enables them.
+struct LaneWires : sc_core::sc_module {
+  LaneWires(const sc_core::sc_module_name& name, const char* control_name, bool control_idle)
+      : sc_module(name), control(control_name, control_idle) {}
+
+  DataLines dq{"dq"};
+  Wire control;
+};
 
 }  // namespace bytelane

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "bytelane/memory/dram/dram_config.hpp"
+#include "bytelane/memory/memory_timing.hpp"
 
 namespace bytelane {
-
-enum class MemoryKind : std::uint8_t { dram, sram };
 
 struct SramConfig {
   std::uint64_t chip_bytes = 0;

@@ -16,12 +16,6 @@ struct MemoryCounters {
   std::uint64_t refreshes = 0;
   std::uint64_t bytes = 0;  ///< That DRAM requests asked for.
 
-  void add(std::uint64_t more_reads, std::uint64_t more_writes, BusCycle new_last_data) {
-    reads += more_reads;
-    writes += more_writes;
-    last_data = later(last_data, new_last_data);
-  }
-
   /// Reads and writes that found their row open: each ACTIVATE serves exactly one that did not.
   [[nodiscard]] std::uint64_t row_hits() const {
     return activates == 0 ? 0 : reads + writes - activates;

@@ -1,52 +1,62 @@
 #pragma once
 
-#include <optional>
+#include <deque>
 
-#include "bytelane/base/sparse_store.hpp"
-#include "bytelane/bus/address_bus.hpp"
-#include "bytelane/bus/memory_timing.hpp"
+#include "bytelane/base/clock.hpp"
+#include "bytelane/bus/bus_target.hpp"
 #include "bytelane/memory/data_lines.hpp"
-#include "bytelane/memory/dram/command.hpp"
-#include "bytelane/memory/dram/energy.hpp"
-#include "bytelane/memory/memory_config.hpp"
-#include "bytelane/memory/memory_counters.hpp"
+#include "bytelane/memory/memory_map.hpp"
 
 namespace bytelane {
 
-class RequestPort;
-
-/// The controllers and the chips, of any kind, as the rest of the board sees them.
+/// The controllers and the chips of one memory, of any kind, as the rest of the board sees them.
+/// They share their timing with the fast engine.
 class MemorySystem : public sc_core::sc_module {
  public:
-  /// What every kind is wired to.
-  struct Wiring {
+  /// What a memory is wired to.
+  struct Socket {
+    const MappedMemory& memory;
     BusConfig bus_config;
-    AddressBus& bus;
+    BusWires& bus;
+    Wire& select;
     Clock& clock;
-    SparseStore& store;
+
+    [[nodiscard]] BusSlot slot(unsigned channel) const {
+      return {channel, memory.range.first, memory.capacity};
+    }
   };
 
   using sc_module::sc_module;
 
-  /// For the fast engine. It shares its state with the controllers at pin level.
-  virtual MemoryTiming& timing() = 0;
-
   /// Readies the chips for the pin engine, whose first edge is `now`.
   virtual void resume_pins(BusCycle /*now*/) {}
   /// Returns every pin to idle.
-  virtual void suspend_pins() = 0;
-
-  /// Those of the channel that opened most rows, once the run has reached `end`.
-  virtual MemoryCounters counters_at(BusCycle end) = 0;
-  // These are for DRAM only.
-  virtual std::optional<Energy> energy_at(BusCycle /*end*/) { return std::nullopt; }
-  /// Of the same channel as the counters.
-  [[nodiscard]] virtual DramProfile profile() const { return {}; }
-  /// Turns the controller from the bus to requests. Null unless there is just one.
-  virtual RequestPort* open_port() { return nullptr; }
-  virtual void observe(CommandObserver* /*observer*/) {}
-  virtual DataLines& data_lines(unsigned lane) = 0;
+  virtual void suspend_pins() {}
+  /// Into a scope that the caller has opened.
   virtual void list_signals(SignalCatalog& catalog) = 0;
+
+  /// For a memory that is made of a chip for each lane.
+  DataLines& data_lines(unsigned lane) { return lanes_.at(lane).dq; }
+
+ protected:
+  static std::string numbered(std::string_view name, std::size_t number) {
+    return std::string(name) + std::to_string(number);
+  }
+
+  /// Lists the shared pins, then a scope for each chip. With a controller for each chip, the shared
+  /// pins are the first controller's, and each chip's scope adds its own.
+  template <typename SharedWires>
+  void list_chips(SignalCatalog& catalog, std::deque<SharedWires>& channels) {
+    channels.front().list_signals(catalog);
+    for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
+      catalog.open_scope(numbered("chip", lane));
+      if (channels.size() > 1) channels[lane].list_signals(catalog);
+      catalog.add_all(lanes_[lane].control, lanes_[lane].dq);
+      catalog.close_scope();
+    }
+  }
+
+  std::deque<LaneWires> lanes_;
 };
 
 }  // namespace bytelane

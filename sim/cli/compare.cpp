@@ -8,11 +8,11 @@
 #include "sim/cli/plan.hpp"
 #include "sim/cli/spool.hpp"
 #include "sim/platform/processes.hpp"
-#include "sim/report/comparison_text.hpp"
-#include "sim/report/csv.hpp"
+#include "sim/report/data/csv.hpp"
+#include "sim/report/data/json.hpp"
 #include "sim/report/html/run_page.hpp"
-#include "sim/report/json.hpp"
 #include "sim/report/text.hpp"
+#include "sim/report/text/comparison_text.hpp"
 #include "sim/support/interrupt.hpp"
 
 namespace bytelane {

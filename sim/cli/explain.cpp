@@ -4,11 +4,11 @@
 #include "sim/cli/outputs.hpp"
 #include "sim/cli/plan.hpp"
 #include "sim/config/crash_dump.hpp"
-#include "sim/report/caveats.hpp"
-#include "sim/report/csv.hpp"
+#include "sim/report/data/csv.hpp"
+#include "sim/report/data/json.hpp"
 #include "sim/report/explain/explanation.hpp"
 #include "sim/report/html/run_page.hpp"
-#include "sim/report/json.hpp"
+#include "sim/report/text/caveats.hpp"
 
 namespace bytelane {
 namespace {

@@ -3,9 +3,9 @@
 #include "sim/config/catalog.hpp"
 #include "sim/config/keys.hpp"
 #include "sim/config/toml_file.hpp"
-#include "sim/report/notes.hpp"
 #include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
+#include "sim/report/text/notes.hpp"
 
 namespace bytelane {
 namespace {

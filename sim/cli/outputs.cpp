@@ -4,10 +4,10 @@
 
 #include <set>
 
-#include "sim/report/caveats.hpp"
 #include "sim/report/colour.hpp"
-#include "sim/report/expectations.hpp"
-#include "sim/report/save_file.hpp"
+#include "sim/report/figures/expectations.hpp"
+#include "sim/report/text/caveats.hpp"
+#include "sim/report/wave/save_file.hpp"
 #include "sim/support/interrupt.hpp"
 
 namespace bytelane {

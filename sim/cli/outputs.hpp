@@ -3,8 +3,8 @@
 #include <variant>
 
 #include "sim/cli/recordings.hpp"
+#include "sim/report/data/json.hpp"
 #include "sim/report/html/page.hpp"
-#include "sim/report/json.hpp"
 #include "sim/support/output_file.hpp"
 
 namespace bytelane {

@@ -6,7 +6,7 @@
 
 #include "sim/cli/runnable.hpp"
 #include "sim/config/catalog.hpp"
-#include "sim/report/expectations.hpp"
+#include "sim/report/figures/expectations.hpp"
 
 namespace bytelane {
 namespace {
@@ -79,6 +79,8 @@ std::string_view why_idle(std::string_view key, const Setup& setup, const Scenar
     return acts ? "" : "a DRAM trace leaves out the CPU, its cache and its bus";
   }
   if (key == "dram.request_size" || key == "dram.trace_clock") return "the input is no DRAM trace";
+  if (key.starts_with("icache.") && !(scenario.program && setup.cpu.fetch_from_bus))
+    return "no instruction is fetched from the bus; that needs a program and cpu.fetch_from_bus";
   if (key.starts_with("cache.") && key != "cache.size" && !setup.cache.on())
     return "there is no cache; set cache.size";
   return "";

@@ -1,8 +1,8 @@
 #include "sim/cli/recordings.hpp"
 
-#include "sim/report/access_log.hpp"
-#include "sim/report/command_log.hpp"
-#include "sim/report/save_file.hpp"
+#include "sim/report/logs/access_log.hpp"
+#include "sim/report/logs/command_log.hpp"
+#include "sim/report/wave/save_file.hpp"
 #include "sim/support/interrupt.hpp"
 
 namespace bytelane {

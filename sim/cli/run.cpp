@@ -3,11 +3,11 @@
 #include "sim/cli/outputs.hpp"
 #include "sim/cli/plan.hpp"
 #include "sim/platform/processes.hpp"
-#include "sim/report/caveats.hpp"
-#include "sim/report/csv.hpp"
+#include "sim/report/data/csv.hpp"
+#include "sim/report/data/json.hpp"
 #include "sim/report/html/run_page.hpp"
-#include "sim/report/json.hpp"
-#include "sim/report/run_text.hpp"
+#include "sim/report/text/caveats.hpp"
+#include "sim/report/text/run_text.hpp"
 
 namespace bytelane {
 

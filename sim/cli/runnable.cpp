@@ -16,7 +16,7 @@ bool machine_fits(const Run& run) {
   const CpuConfig& cpu = run.setup().cpu;
   const std::optional<Program>& program = run.spec.program;
   return !program || (cpu.isa == program->executable->isa &&
-                      cpu.byte_order == program->executable->byte_order());
+                      cpu.byte_order == program->executable->isa->byte_order);
 }
 
 bool memory_fits(const Run& run) {
@@ -29,8 +29,8 @@ void check_runnable(const Run& run) {
   if (!machine_fits(run)) {
     fail("{} cannot run {}, which is {}-endian {} code; try --machine {}",
          printable(run.setup().machine_name), printable(run.scenario->name),
-         name_of(run.spec.program->executable->byte_order()),
-         name_of(run.spec.program->executable->isa), run.scenario->machine->text());
+         name_of(run.spec.program->executable->isa->byte_order),
+         run.spec.program->executable->isa->name, run.scenario->machine->text());
   }
   if (run.spec.program && !suits_programs(run.spec.policy)) {
     fail("the policy {} does not apply to a program, whose compiler has chosen its accesses",

@@ -6,15 +6,16 @@
 #include "sim/config/catalog.hpp"
 #include "sim/config/dram_checks.hpp"
 #include "sim/config/keys.hpp"
+#include "sim/config/map_keys.hpp"
 
 namespace bytelane {
 namespace {
 
-void check_cache(const Setup& setup) {
-  const CacheConfig& cache = setup.cache;
+void check_cache(const Setup& setup, const CacheConfig& cache, const std::string& table) {
+  if (!cache.on()) return;
   const unsigned set_bytes = cache.ways * cache.line;
   require(cache.size % set_bytes == 0 && std::has_single_bit(cache.size / set_bytes), setup,
-          {"cache.size", "cache.ways", "cache.line"},
+          {table + ".size", table + ".ways", table + ".line"},
           fmt::format("{} bytes do not make a power of two of sets of {} ways x {} bytes; try {}",
                       cache.size, cache.ways, cache.line,
                       set_bytes * std::bit_ceil(cache.size / set_bytes)));
@@ -72,7 +73,9 @@ void check_kinds(const Settings& of_machine, const std::filesystem::path& machin
 }
 
 void check_consistent(const Setup& setup) {
-  if (setup.cache.on()) check_cache(setup);
+  check_cache(setup, setup.cache, "cache");
+  check_cache(setup, setup.cpu.instruction_cache, "icache");
+  check_map(setup);
   if (setup.memory.kind == MemoryKind::dram) check_dram(setup);
   if (setup.pattern) check_pattern(setup, *setup.pattern);
 }

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <sstream>
 
-#include "bytelane/cpu/alignment.hpp"
-#include "bytelane/cpu/fault_registers.hpp"
-#include "bytelane/cpu/ppc/dsisr.hpp"
+#include "bytelane/cpu/isa/instruction_set.hpp"
+#include "bytelane/cpu/lsu/alignment.hpp"
+#include "bytelane/cpu/lsu/fault_registers.hpp"
 #include "sim/support/numbers.hpp"
 #include "sim/workload/trace_checks.hpp"
 
@@ -85,23 +85,18 @@ class DumpReader {
 
   std::vector<Access> named_by_dsisr(std::uint64_t bits) {
     if (given_.find("class") != nullptr) fail("DSISR tells the class; leave class= out");
-    const ppc::Dsisr dsisr = ppc::Dsisr::of_bits(static_cast<std::uint32_t>(bits));
     std::vector<Access> candidates;
     std::vector<std::string> names;
-    for (const ppc::MemoryInstruction& found : ppc::instructions_with(dsisr)) {
-      if (found.kind == AccessClass::integer && found.size > cpu_.word) continue;
-      const unsigned registers = found.mnemonic.ends_with("mw") ? 32 - dsisr.data_register
-                                                                : 1;  // lmw and stmw go up to r31.
-      candidates.push_back(
-          {found.direction, found.kind, found.size * registers, access_.address, access_.pc,
-           found.encoding.match | dsisr.data_register << 21 | dsisr.base_register << 16});
-      names.push_back(fmt::format("{}, of class {}", found.mnemonic, name_of(found.kind)));
+    for (auto [mnemonic, access] : trace_encoding().instructions_behind(bits)) {
+      if (access.kind == AccessClass::integer && access.size > cpu_.word) continue;
+      access.address = access_.address;
+      access.pc = access_.pc;
+      candidates.push_back(access);
+      names.push_back(fmt::format("{}, of class {}", mnemonic, name_of(access.kind)));
     }
-    if (dsisr.bits() != bits || candidates.empty()) {
-      fail(
-          "DSISR {:#x} is not that of an alignment interrupt; check that the vector was 0x600, and "
-          "not 0x300, a data storage interrupt",
-          bits);
+    if (candidates.empty()) {
+      fail("DSISR {:#x} is not that of an alignment interrupt; {}", bits,
+           trace_encoding().other_syndrome_advice);
     }
     remarks_.push_back(fmt::format("DSISR names {}.", fmt::join(names, ", or ")));
     return candidates;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/config/map_keys.hpp"
+
 namespace bytelane {
 namespace {
 
@@ -47,7 +49,8 @@ bool may_match(std::string_view pattern, std::string_view key) {
 const std::vector<Key>& all_keys() {
   static const std::vector<Key> keys = [] {
     std::vector<Key> all;
-    for (const auto table : {machine_keys(), memory_keys(), pattern_keys(), walk_keys()}) {
+    for (const auto table :
+         {machine_keys(), map_keys(), memory_keys(), pattern_keys(), walk_keys()}) {
       all.insert(all.end(), table.begin(), table.end());
     }
     return all;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "bytelane/cpu/isa/instruction_set.hpp"
 #include "sim/config/keys.hpp"
 
 namespace bytelane {
@@ -16,6 +17,31 @@ Action action(Value v) {
   }
   v.refuse(fmt::format("unknown action {}; {}", quote(v.text()),
                        suggest(v.text(), std::span(kNames<Action>).subspan(1))));
+}
+
+void set_isa(Setup& s, Value v, Word) {
+  std::vector<std::string_view> known{"none"};
+  s.cpu.isa = nullptr;
+  for (const InstructionSet* isa : instruction_sets()) {
+    known.push_back(isa->name);
+    if (isa->name == lower_case(v.text())) s.cpu.isa = isa;
+  }
+  if (s.cpu.isa == nullptr && lower_case(v.text()) != "none")
+    v.refuse(
+        fmt::format("unknown instruction set {}; {}", quote(v.text()), suggest(v.text(), known)));
+}
+
+/// The cache that a key of [cache] or [icache] is about.
+CacheConfig& cache_of(Setup& s, Value v) {
+  return v.key.starts_with("icache.") ? s.cpu.instruction_cache : s.cache;
+}
+void set_cache_size(Setup& s, Value v, Word) {
+  cache_of(s, v).size = v.in_bytes().count(0, 1U << 22);
+}
+void set_cache_ways(Setup& s, Value v, Word) { cache_of(s, v).ways = v.count(1, 1024); }
+void set_cache_line(Setup& s, Value v, Word) { cache_of(s, v).line = v.power_of_two(8, 256); }
+void set_replacement(Setup& s, Value v, Word) {
+  cache_of(s, v).replacement = v.choice<Replacement>();
 }
 
 AccessClass class_named(Value v, Word word) {
@@ -72,9 +98,8 @@ void add_region(Setup& s, Value v, Word name) {
 
 // clang-format off
 constexpr std::array kMachineKeys = std::to_array<Key>({
-  {"cpu.isa", "of the programs that it runs: ppc, rv32 or none",
-   [](Setup& s, Value v, Word) { s.cpu.isa = v.choice<Isa>(); }},
-  {"cpu.fpu", "if false, a program's floating point is emulated or illegal",
+  {"cpu.isa", "of the programs that it runs, or none", set_isa},
+  {"cpu.fpu", "if false, floating point is emulated or illegal",
    [](Setup& s, Value v, Word) { s.cpu.has_fpu = v.flag(); }},
   {"cpu.fetch_from_bus", "if false, code comes from zero-wait local memory",
    [](Setup& s, Value v, Word) { s.cpu.fetch_from_bus = v.flag(); }},
@@ -97,17 +122,19 @@ constexpr std::array kMachineKeys = std::to_array<Key>({
   {"bus.byte_enables", "if false, a partial store reads, merges and writes",
    [](Setup& s, Value v, Word) { s.bus.byte_enables = v.flag(); }},
 
-  {"cache.size", "bytes of write-back data cache; 0 is off",
-   [](Setup& s, Value v, Word) { s.cache.size = v.in_bytes().count(0, 1U << 22); }},
-  {"cache.ways", "lines in a set",
-   [](Setup& s, Value v, Word) { s.cache.ways = v.count(1, 1024); }},
-  {"cache.line", "bytes in a line",
-   [](Setup& s, Value v, Word) { s.cache.line = v.power_of_two(8, 256); }},
+  {"cache.size", "bytes of write-back data cache; 0 is off", set_cache_size},
+  {"cache.ways", "lines in a set", set_cache_ways},
+  {"cache.line", "bytes in a line", set_cache_line},
+  {"cache.replacement", "lru, the default, pseudo-lru or round-robin", set_replacement},
   {"cache.port", "a cached split merges across this; 0: a line",
    [](Setup& s, Value v, Word) { s.cache.port = v.power_of_two(0, 256); }},
   {"cache.hit_cycles", "of one look-up",
    [](Setup& s, Value v, Word) { s.cache.hit_cycles = {v.count(1, kMostCycles)}; }},
 
+  {"icache.size", "bytes of instruction cache, with fetch_from_bus", set_cache_size},
+  {"icache.ways", "lines in a set", set_cache_ways},
+  {"icache.line", "bytes in a line", set_cache_line},
+  {"icache.replacement", "as for the data cache", set_replacement},
   {"alignment.CLASS.action", "when misaligned: any policy but native",
    [](Setup& s, Value v, Word w) { set_rule(s, v, w, &AlignmentRule::action, action(v)); }},
   {"alignment.CLASS.order", "of a split: low-first, high-first or natural",

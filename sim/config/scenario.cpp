@@ -31,8 +31,7 @@ Scenario bare_program(const std::string& path) {
   // Its own path would move its stack, and so change the figures.
   scenario.program = {std::make_shared<const Executable>(read_executable(path)), {"program"}};
   scenario.symbols = std::make_shared<const Symbols>(path);
-  scenario.machine = {"machine",
-                      {scenario.program->executable->isa == Isa::ppc ? "ppc750" : "rv32-trap"}};
+  scenario.machine = {"machine", {std::string(scenario.program->executable->isa->default_machine)}};
   return scenario;
 }
 

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "sim/support/numbers.hpp"
+#include "sim/support/paths.hpp"
 
 namespace bytelane {
 
@@ -16,7 +17,10 @@ Setting Setting::from_argument(std::string_view argument) {
   if (equals == std::string_view::npos) {
     fail("{} is not KEY=VALUE; 'bytelane list settings' shows the keys", quote(argument));
   }
-  return {std::string(trim(argument.substr(0, equals))), split(argument.substr(equals + 1), ',')};
+  const std::string key(trim(argument.substr(0, equals)));
+  const std::string_view value = argument.substr(equals + 1);
+  const bool takes_paths = key == "walk.header" || key == "walk.include";
+  return {key, takes_paths && !value.empty() ? split_paths(value) : split(value, ',')};
 }
 
 std::string Setting::place() const {

@@ -83,7 +83,13 @@ Note dropped_note(const Setting& setting, const Setup& setup) {
 
 void derive_defaults(Setup& setup) {
   CacheConfig& cache = setup.cache;
-  if (cache.on()) cache.ways = std::clamp(cache.size / cache.line, 1U, cache.ways);
+  for (CacheConfig* one : {&cache, &setup.cpu.instruction_cache}) {
+    if (one->on()) one->ways = std::clamp(one->size / one->line, 1U, one->ways);
+  }
+  // Flash matters mostly for the code in it.
+  if (!setup.settings.has("cpu.fetch_from_bus"))
+    setup.cpu.fetch_from_bus =
+        std::ranges::count(setup.map, MapEntry::Kind::flash, &MapEntry::kind) != 0;
   Timing& timing = setup.memory.dram.timing;
   if (timing.standard == nullptr) return;
   if (!setup.settings.has("dram.burst")) {
@@ -103,6 +109,7 @@ Setup make_setup(const Setting& machine, const std::optional<Setting>& memory,
   static const Settings default_machine =
       read_toml(locate(Shelf::machines, {"machine", {std::string(kDefaultMachine)}}));
   Setup setup;
+  setup.cpu.handler.installed = false;  // Until a file names one.
 
   const std::filesystem::path machine_file = locate(Shelf::machines, machine);
   Settings of_machine = read_part(Shelf::machines, machine_file, setup);

@@ -1,9 +1,6 @@
 #pragma once
 
-#include "bytelane/bus/bus_config.hpp"
-#include "bytelane/cache/data_cache.hpp"
-#include "bytelane/cpu/alignment.hpp"
-#include "bytelane/memory/memory_config.hpp"
+#include "bytelane/board_config.hpp"
 #include "sim/config/settings.hpp"
 #include "sim/layout/walk_config.hpp"
 #include "sim/support/note.hpp"
@@ -17,13 +14,9 @@ inline constexpr std::string_view kDramTraceMachine = "textbook64";
 inline constexpr std::string_view kDramTraceMemory = "ddr4-2400";
 
 /// A machine, its memory and all overrides, typed and checked.
-struct Setup {
+struct Setup : BoardConfig {
   std::string machine_name;
   std::string memory_name;
-  CpuConfig cpu;
-  CacheConfig cache;
-  BusConfig bus;
-  MemoryConfig memory;
   std::optional<std::uint32_t> request_bytes;  ///< In a DRAM trace that gives no length.
   std::optional<double> trace_clock_ns;        ///< What its times count, if not the chips' clocks.
   CompilerConfig compiler;
@@ -38,13 +31,6 @@ struct Setup {
 
   Settings settings;                         ///< What all the above was made from.
   std::vector<std::filesystem::path> files;  ///< Where those came from, the machine's first.
-
-  [[nodiscard]] std::uint64_t capacity() const { return memory.lane_bytes() * bus.lanes; }
-  [[nodiscard]] BusConfig bus_for(Policy policy) const {
-    BusConfig wired = bus;
-    wired.per_lane = needs_per_lane_buses(cpu, policy);
-    return wired;
-  }
 };
 
 /// With no `memory`, the machine names it, or else `fallback_memory` does, or else the default

@@ -45,7 +45,7 @@ bool for_each_scalar(std::span<const Record> records, const Member& member,
 Abi abi_for(const CompilerConfig& compiler, const CpuConfig& cpu) {
   if (compiler.abi) return *compiler.abi;
   if (compiler.core) return kCores[*compiler.core].abi;
-  if (cpu.isa == Isa::ppc || cpu.byte_order == ByteOrder::big) return Abi::ppc32;
+  if (cpu.byte_order == ByteOrder::big) return Abi::ppc32;
   return cpu.word == 8 ? Abi::x86_64 : Abi::rv32;
 }
 

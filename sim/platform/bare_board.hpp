@@ -1,18 +1,17 @@
 #pragma once
 
+#include "bytelane/board_config.hpp"
 #include "bytelane/cpu/load_store_unit.hpp"
-#include "sim/config/setup.hpp"
 
 namespace bytelane {
 
-/// A Board's cores with no modules around them: the fast engine, of which a process can build many.
-/// It only keeps time: it has no data and no baseline.
-class BareBoard {
-  BusConfig bus_;
-  std::unique_ptr<MemoryTiming> timing_;
-
- public:
-  BareBoard(const Setup& setup, Policy policy);
+/// A board's cores with no modules around them: the fast engine, of which a process can build many.
+/// It times no baseline.
+struct BareBoard {
+  BareBoard(const BoardConfig& config, Policy policy)
+      : unit(config.cpu, config.cache, policy, config.build_memories(policy), config.capacity()) {
+    unit.do_without_baseline();
+  }
 
   LoadStoreUnit unit;
 };

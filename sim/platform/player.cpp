@@ -32,6 +32,7 @@ namespace bytelane {
 }
 
 void Player::idle(std::uint64_t cycles) {
+  if (unit_.idle_in_batch(cycles)) return;
   const CpuCycle left = std::max(CpuCycle{}, last_cycle_ - unit_.now());
   if (cycles > static_cast<std::uint64_t>(left.count)) {
     fail("the run would pass its limit of {} cycles; shorten the idle time", last_cycle_.count);

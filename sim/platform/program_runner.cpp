@@ -4,26 +4,20 @@
 #include <cmath>
 #include <cstring>
 
-#include "bytelane/cpu/ppc/ppc_hart.hpp"
-#include "bytelane/cpu/riscv/rv32_hart.hpp"
+#include "bytelane/cpu/hart/hart.hpp"
 #include "sim/platform/tally.hpp"
 #include "sim/support/interrupt.hpp"
 #include "sim/workload/program/linux_calls.hpp"
 #include "sim/workload/program/loader.hpp"
 #include "sim/workload/program/semihosting.hpp"
+#include "sim/workload/program/unreached_code.hpp"
 
 namespace bytelane {
 namespace {
 
-std::unique_ptr<Hart> make_hart(Isa isa, LoadStoreUnit& unit, Environment& world) {
-  if (isa == Isa::ppc) return std::make_unique<ppc::PpcHart>(unit, world);
-  return std::make_unique<riscv::Rv32Hart>(unit, world);
-}
-
-/// Whether the image holds an rfi or an mret anywhere.
+/// Whether the image holds, anywhere, the instruction that returns from a trap.
 bool has_trap_return(const Executable& executable) {
-  using Word = std::array<std::uint8_t, 4>;
-  const Word word = executable.isa == Isa::ppc ? Word{0x4C, 0, 0, 0x64} : Word{0x73, 0, 0x20, 0x30};
+  const auto& word = executable.isa->trap_return;
   return std::ranges::any_of(executable.segments, [&](const Executable::Segment& segment) {
     return memmem(segment.bytes.data(), segment.bytes.size(), word.data(), word.size()) != nullptr;
   });
@@ -34,7 +28,7 @@ class Runner final : public Environment {
   Runner(const Program& program, const Setup& setup, Board& board)
       : board_(board),
         tally_(board),
-        hart_(make_hart(program.executable->isa, board.unit(), *this)),
+        hart_(program.executable->isa->make_hart(board.unit(), *this)),
         process_{program, *hart_,
                  static_cast<std::uint64_t>(std::llround(1000 * setup.memory.clock_ns))} {}
 
@@ -54,9 +48,11 @@ class Runner final : public Environment {
     if (ending.kind == Ending::Kind::alignment_fault && ending.in_handler) {
       result.status = Status::fault;
       result.fault = last_handled_;
-      if (board_.unit().path().ledger.traps == 1) result.first_trap.reset();  // It is the fault.
+      if (board_.unit().timeline().ledger.traps == 1)
+        result.first_trap.reset();  // It is the fault.
     }
     result.notes = process_.notes;
+    std::ranges::move(unreached_.notes(), std::back_inserter(result.notes));
     result.own_instructions = hart_->own_instructions();
     if (ending.kind == Ending::Kind::crash) {
       result.status = Status::crashed;
@@ -80,6 +76,7 @@ class Runner final : public Environment {
   void note_handled(Address pc, CpuCycle extra_cycles) override {
     tally_.add_extra_cycles(pc, extra_cycles);
   }
+  void reach(Address pc) override { unreached_.reach(pc); }
   bool go_on() override {
     board_.cpu().keep_pace();
     return !was_interrupted();
@@ -91,6 +88,7 @@ class Runner final : public Environment {
   Incident last_handled_;  ///< By the program's own handler.
   std::unique_ptr<Hart> hart_;
   Process process_;
+  UnreachedCode unreached_{process_.program.only};
   LinuxCalls linux_{process_};
   Semihosting semihosting_{process_};
 };

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "sim/platform/board.hpp"
+#include "bytelane/board.hpp"
+#include "sim/config/setup.hpp"
 #include "sim/platform/run_result.hpp"
 #include "sim/workload/program/program.hpp"
 

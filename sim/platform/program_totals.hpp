@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bytelane/base/address.hpp"
-#include "bytelane/cpu/program/ending.hpp"
+#include "bytelane/cpu/hart/ending.hpp"
 
 namespace bytelane {
 

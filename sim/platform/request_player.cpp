@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "bytelane/memory/dram/sdram_system.hpp"
 #include "sim/support/error.hpp"
 
 namespace bytelane {
@@ -12,7 +13,7 @@ RequestPort& port_of(Board& board, const Setup& setup) {
     fail("a DRAM trace needs DRAM; add --memory {}", kDramTraceMemory);
   if (setup.pattern || setup.walk)
     fail("a DRAM trace leaves out the CPU, so it cannot go with a pattern or a walk");
-  RequestPort* const port = board.memory().open_port();
+  RequestPort* const port = board.dram()->open_port();
   if (port == nullptr)
     fail("a DRAM trace needs one controller for all chips, which per-lane does not have");
   return *port;
@@ -77,10 +78,10 @@ void RequestPlayer::play(const TraceRequest& record) {
 
 /// The CPU has nothing to do, but its time tells when to pause.
 [[gnu::noinline]] void RequestPlayer::pause_before(BusCycle due) {
-  Ledger& ledger = board_.unit().path().ledger;
+  Ledger& ledger = board_.unit().timeline().ledger;
   do {
     port_.run_to(std::min(due, ratio_.next_edge(board_.cpu().next_stop())));
-    ledger.spend(ratio_.to_cpu(port_.now()) - ledger.now(), Cost::memory_waits);
+    ledger.wait_until(port_.now());
     board_.cpu().catch_up();
   } while (port_.now() < due);
 }
@@ -121,9 +122,9 @@ void RequestPlayer::finish(RunResult& result) {
   for (const Direction way : all_of<Direction>())
     totals_.offered_latency[way] = LatencySummary::of(port_.offered_latency(way));
   result.requests = totals_;
-  const MemoryCounters counters = board_.memory().counters_at({});
-  Ledger& ledger = board_.unit().path().ledger;
-  ledger.spend(ratio_.to_cpu(counters.last_data) - ledger.now(), Cost::memory_waits);
+  const MemoryCounters counters = board_.unit().memories().main.timing->counters_at({});
+  Ledger& ledger = board_.unit().timeline().ledger;
+  ledger.wait_until(counters.last_data);
   ledger.transactions = counters.reads + counters.writes;
 }
 

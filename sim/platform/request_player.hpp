@@ -2,10 +2,12 @@
 
 #include <deque>
 
+#include "bytelane/board.hpp"
 #include "bytelane/memory/dram/controller/request_port.hpp"
-#include "sim/platform/board.hpp"
+#include "sim/config/setup.hpp"
 #include "sim/platform/run_result.hpp"
 #include "sim/platform/watchers.hpp"
+#include "sim/workload/trace_sink.hpp"
 
 namespace bytelane {
 

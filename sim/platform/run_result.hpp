@@ -2,7 +2,9 @@
 
 #include <bitset>
 
-#include "bytelane/cpu/load_store_unit.hpp"
+#include "bytelane/cpu/lsu/access_counters.hpp"
+#include "bytelane/cpu/lsu/alignment.hpp"
+#include "bytelane/cpu/lsu/ledger.hpp"
 #include "bytelane/memory/dram/energy.hpp"
 #include "bytelane/memory/memory_counters.hpp"
 #include "sim/platform/program_totals.hpp"
@@ -67,8 +69,8 @@ struct Totals {
   Ledger baseline;
   CpuCycle charged_cycles;  ///< The sum of what each access was charged, with or without a PC.
   AccessCounters counters;
-  DataPath::CacheCounters cache;
-  MemoryCounters memory;
+  CacheCounters cache;
+  MemoryCounters memory;            ///< Of the main memory.
   std::optional<Energy> energy;     ///< Only DRAM has an energy model.
   std::uint64_t missed_values = 0;  ///< Loads that did not get their expect=.
 
@@ -107,7 +109,17 @@ struct Totals {
   }
 };
 
+/// What a memory beside the main one has done.
+struct MemoryUse {
+  std::string name;
+  MemoryCounters counters;
+
+  auto parts() { return std::tie(name, counters); }
+  friend bool operator==(const MemoryUse&, const MemoryUse&) = default;
+};
+
 struct RunResult : Totals {
+  std::vector<MemoryUse> other_memories;
   DramProfile profile;
   std::vector<HotSpot> hot_spots;  ///< Costliest first.
   std::vector<Note> notes;         ///< What the simulation itself noticed.
@@ -122,8 +134,8 @@ struct RunResult : Totals {
   }
 
   auto parts() {
-    return std::tie(static_cast<Totals&>(*this), profile, hot_spots, notes, error, output.out,
-                    output.err);
+    return std::tie(static_cast<Totals&>(*this), other_memories, profile, hot_spots, notes, error,
+                    output.out, output.err);
   }
 };
 

@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
+#include "bytelane/board_config.hpp"
 #include "sim/config/setup.hpp"
-#include "sim/platform/engine.hpp"
 #include "sim/workload/program/program.hpp"
 #include "sim/workload/trace_sink.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bytelane/memory/dram/sdram_system.hpp"
 #include "sim/platform/player.hpp"
 #include "sim/platform/program_runner.hpp"
 #include "sim/platform/wave_window.hpp"
@@ -29,9 +30,9 @@ RunResult simulate(const RunSpec& spec, const Watchers& watchers) {
   const bool records_at_once =
       watchers.waveform != nullptr && watchers.range.start == WaveRange::Start::beginning;
   Board board("bytelane", *spec.setup, spec.policy, records_at_once ? Engine::pin : spec.engine);
-  for (CpuObserver* observer : watchers.cpu) board.unit().path().observers.add(*observer);
+  for (CpuObserver* observer : watchers.cpu) board.unit().add_observer(*observer);
   CommandRelay relay(watchers.commands);
-  if (!watchers.commands.empty()) board.memory().observe(&relay);
+  if (!watchers.commands.empty() && board.dram() != nullptr) board.dram()->observe(&relay);
   std::optional<WaveWindow> window;
   if (watchers.waveform != nullptr)
     window.emplace(board, *watchers.waveform, watchers.range, spec.engine);

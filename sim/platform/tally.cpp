@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bytelane/memory/dram/sdram_system.hpp"
 #include "sim/support/error.hpp"
 
 namespace bytelane {
@@ -59,15 +60,20 @@ std::uint64_t Tally::value_in_memory(const Access& access) {
 RunResult Tally::finish() {
   LoadStoreUnit& unit = board_.unit();
   board_.cpu().catch_up();
-  result.ledger = unit.path().ledger;
+  result.ledger = unit.timeline().ledger;
   result.baseline = unit.baseline();
   result.counters = unit.counters();
   if (result.requests) result.counters.accesses = result.requests->count;
-  result.cache = unit.path().cache_counters();
-  result.memory = board_.memory().counters_at(board_.bus_cycle());
-  result.energy = board_.memory().energy_at(board_.bus_cycle());
-  result.profile = board_.memory().profile();
-  board_.memory().observe(nullptr);  // A waveform runs on for two clocks.
+  result.cache = unit.timeline().cache_counters();
+  const BusCycle end = board_.bus_cycle();
+  result.memory = unit.memories().main.timing->counters_at(end);
+  for (const MappedMemory& other : unit.memories().others)
+    result.other_memories.push_back({other.name, other.timing->counters_at(end)});
+  if (SdramSystem* const dram = board_.dram()) {
+    result.energy = dram->energy_at(end);
+    result.profile = dram->profile();
+    dram->observe(nullptr);  // A waveform runs on for two clocks.
+  }
   rank_hot_spots();
   return result;
 }

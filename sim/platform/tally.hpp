@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "sim/platform/board.hpp"
+#include "bytelane/board.hpp"
 #include "sim/platform/run_result.hpp"
 
 namespace bytelane {

@@ -19,7 +19,7 @@ class FieldMeter {
 
   void access(const TraceAccess& record) {
     const Verdict verdict = board_.unit.execute(record.access, bytes_).verdict;
-    const Ledger& ledger = board_.unit.path().ledger;
+    const Ledger& ledger = board_.unit.timeline().ledger;
     const WalkTotals before = cost.total;
     for (WalkTotals* totals : {&cost.total, &cost.by_field[Walk::use_at(*record.access.pc)]}) {
       ++totals->accesses;

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "bytelane/base/probe.hpp"
-#include "bytelane/cpu/cpu_observer.hpp"
+#include "bytelane/cpu/lsu/cpu_observer.hpp"
 #include "bytelane/memory/dram/command.hpp"
 
 namespace bytelane {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/platform/board.hpp"
+#include "bytelane/board.hpp"
 #include "sim/platform/watchers.hpp"
 
 namespace bytelane {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "bytelane/cpu/program/code_ranges.hpp"
+#include "bytelane/cpu/hart/code_ranges.hpp"
 #include "sim/workload/line_reader.hpp"
 #include "sim/workload/trace.hpp"
 

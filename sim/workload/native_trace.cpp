@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "bytelane/cpu/ppc/memory_instructions.hpp"
+#include "bytelane/cpu/isa/instruction_set.hpp"
 #include "sim/workload/columns.hpp"
 #include "sim/workload/plain_access.hpp"
 #include "sim/workload/trace_checks.hpp"
@@ -41,16 +41,12 @@ std::uint64_t value_of(const Field& field, std::string_view what, unsigned size)
 }
 
 /// Fault registers would describe one access, and the cycles another.
-void check_instruction(const ppc::MemoryInstruction& instruction, const Access& access) {
-  const bool has_one_size = instruction.kind != AccessClass::multiple &&
-                            instruction.kind != AccessClass::string &&
-                            instruction.kind != AccessClass::zero_line;
-  if (instruction.direction == access.direction &&
-      (!has_one_size || instruction.size == access.size))
-    return;
-  fail("insn is PowerPC's {}, a {}{}; correct the insn or the access", instruction.mnemonic,
-       name_of(instruction.direction),
-       has_one_size ? fmt::format(" of size {}", instruction.size) : "");
+void check_instruction(const AccessInstruction& instruction, const Access& access) {
+  const Access& own = instruction.access;
+  if (own.direction == access.direction && (own.size == 0 || own.size == access.size)) return;
+  fail("insn is {}'s {}, a {}{}; correct the insn or the access", trace_encoding().family,
+       instruction.mnemonic, name_of(own.direction),
+       own.size != 0 ? fmt::format(" of size {}", own.size) : "");
 }
 
 void read_options(const FieldsByRole& fields, TraceAccess& record) {
@@ -70,15 +66,15 @@ void read_options(const FieldsByRole& fields, TraceAccess& record) {
   if (const Field* insn = fields[Role::insn]) {
     access.instruction = static_cast<std::uint32_t>(value_of(*insn, "insn", 4));
   }
-  const ppc::MemoryInstruction* const known =
-      access.instruction ? ppc::instruction_of(*access.instruction) : nullptr;
-  if (known != nullptr) {
+  const std::optional<AccessInstruction> known =
+      access.instruction ? trace_encoding().decode(*access.instruction) : std::nullopt;
+  if (known) {
     check_instruction(*known, access);
-    access.kind = known->kind;
+    access.kind = known->access.kind;
   }
   const Field* const kind = fields[Role::access_class];
   if (kind != nullptr) access.kind = parse_name<AccessClass>(kind->text, "class");
-  record.has_class = known != nullptr || kind != nullptr;
+  record.has_class = known || kind != nullptr;
   check_zero_line(access, record.value.has_value());
 }
 

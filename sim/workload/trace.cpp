@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "bytelane/base/page_map.hpp"
+#include "bytelane/cpu/lsu/page_map.hpp"
 #include "sim/support/error.hpp"
 #include "sim/workload/dram_trace.hpp"
 #include "sim/workload/lackey_trace.hpp"
@@ -48,7 +48,7 @@ void read_trace(const Trace& trace, Reading reading,
     use(*lines, format_of(trace, *lines));
   } catch (const UserError& error) {
     refuse_here(error);
-  } catch (const OutOfFrames& error) {
+  } catch (const AddressError& error) {
     refuse_here(error);
   }
 }

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "bytelane/cpu/program/code_ranges.hpp"
+#include "bytelane/cpu/hart/code_ranges.hpp"
 #include "sim/workload/trace_sink.hpp"
 
 namespace bytelane {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "bytelane/cpu/access.hpp"
-#include "bytelane/cpu/regions.hpp"
+#include "bytelane/cpu/lsu/regions.hpp"
 #include "sim/support/note.hpp"
 
 namespace bytelane {

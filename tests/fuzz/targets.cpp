@@ -4,10 +4,7 @@
 
 #include <fstream>
 
-#include "bytelane/cpu/ppc/memory_instructions.hpp"
-#include "bytelane/cpu/ppc/ppc_hart.hpp"
-#include "bytelane/cpu/riscv/instructions.hpp"
-#include "bytelane/cpu/riscv/rv32_hart.hpp"
+#include "bytelane/cpu/hart/hart.hpp"
 #include "bytelane/memory/dram/controller/request_port.hpp"
 #include "bytelane/memory/parts.hpp"
 #include "bytelane/memory/sram/sram_timing.hpp"
@@ -121,7 +118,7 @@ void play_scenario(std::string_view text) {
 class World final : public Environment {
  public:
   World(const Setup& setup, Executable executable)
-      : timing_(setup.memory.sram, setup.bus),
+      : timing_(0),
         store_(kCapacity),
         unit_(setup.cpu, setup.cache, Policy::native, {setup.bus, timing_, store_}, kCapacity),
         program_{std::make_shared<const Executable>(std::move(executable)),
@@ -129,9 +126,7 @@ class World final : public Environment {
                  3000,
                  {},
                  {[](std::span<std::uint8_t>) { return 0; }, [](int, std::string_view) {}}},
-        hart_(setup.cpu.isa == Isa::ppc
-                  ? std::unique_ptr<Hart>(std::make_unique<ppc::PpcHart>(unit_, *this))
-                  : std::make_unique<riscv::Rv32Hart>(unit_, *this)) {
+        hart_(setup.cpu.isa->make_hart(unit_, *this)) {
     hart_->run(load_program(program_, hart_->memory));
   }
 
@@ -147,6 +142,7 @@ class World final : public Environment {
   }
   void note(const Access& /*access*/, const AccessResult& /*result*/) override {}
   void note_handled(Address /*pc*/, CpuCycle /*extra_cycles*/) override {}
+  void reach(Address /*pc*/) override {}
   bool go_on() override { return true; }
 
   SramTiming timing_;
@@ -160,9 +156,10 @@ class World final : public Environment {
 };
 
 void run(Executable executable) {
-  static const Setup ppc = machine("ppc750");
-  static const Setup rv32 = machine("rv32-trap");
-  const Setup& setup = executable.isa == Isa::ppc ? ppc : rv32;
+  static std::map<const InstructionSet*, Setup> setups;
+  if (!setups.contains(executable.isa))
+    setups.emplace(executable.isa, machine(std::string(executable.isa->default_machine)));
+  const Setup& setup = setups.at(executable.isa);
   std::make_unique<World>(setup, std::move(executable));
 }
 
@@ -174,11 +171,13 @@ void run_file(const std::string& path) {
   run(std::move(executable));
 }
 
-void run_code(Isa isa, std::string_view code) {
+void run_code(std::string_view name, std::string_view code) {
+  const InstructionSet* const isa =
+      *std::ranges::find(instruction_sets(), name, &InstructionSet::name);
   for (std::size_t i = 0; i + 4 <= code.size(); i += 4) {
     std::uint32_t word = 0;
     std::memcpy(&word, &code[i], sizeof word);
-    isa == Isa::ppc ? ppc::disassemble(byte_swapped(word)) : riscv::disassemble(word);
+    isa->disassemble(apply_byte_order(word, sizeof word, isa->byte_order));
   }
   Executable executable;
   executable.isa = isa;
@@ -211,7 +210,7 @@ void read(Target target, std::string_view bytes) {
     case Target::elf:
       return run_file(file_with(bytes));
     default:
-      return run_code(target == Target::ppc ? Isa::ppc : Isa::rv32, bytes);
+      return run_code(name_of(target), bytes);
   }
 }
 
@@ -247,7 +246,7 @@ bool survives(Target target, std::string_view bytes) {
     return true;
   } catch (const UserError&) {
     return false;
-  } catch (const OutOfFrames&) {
+  } catch (const AddressError&) {
     return false;
   }
 }

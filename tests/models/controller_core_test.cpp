@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "bytelane/base/page_map.hpp"
 #include "bytelane/memory/dram/sdram_timing.hpp"
 #include "bytelane/memory/parts.hpp"
 
@@ -94,16 +93,6 @@ TEST(AddressMap, PlacesFieldsInTheOrderOfTheMapping) {
   dram.mapping = {AddressField::row, AddressField::column, AddressField::bank};
   dram.timing.burst = 4;  // The words of a burst stay together.
   EXPECT_EQ(AddressMap(dram, 4).cell_at(5U << 14 | 1U << 6 | 2U << 4 | 3U << 2), cell);
-}
-
-TEST(PageMap, APageSitsAtHomeOrInTheNextFreeFrameButNeverInTheLast) {
-  PageMap pages(4 * kPageBytes);
-  EXPECT_EQ(pages.translate(0x1234), 0x1234U);
-  EXPECT_EQ(pages.translate(0xFFFF'0000'0000'1008), 0x2008U);
-  EXPECT_EQ(pages.translate(0x3000), 0x0U);
-  EXPECT_EQ(pages.translate(0xFFFF'0000'0000'1000), 0x2000U);
-  EXPECT_EQ(pages.find(0x0), std::nullopt);
-  EXPECT_THROW(pages.translate(0x0), OutOfFrames);
 }
 
 }  // namespace

@@ -19,6 +19,8 @@ using test::pick;
 using test::Random;
 using test::setup_of;
 
+constexpr Address kFlashPage = 0x20000;
+
 /// One random trace on one board, with a flat array of bytes beside it.
 class Trial {
  public:
@@ -62,12 +64,14 @@ class Trial {
            random_() % 48;
   }
 
+  Address in_flash() { return kFlashPage + pick<Address>(random_, {0, 0xFD0}) + random_() % 64; }
+
   void step() {
     const std::uint64_t kind = random_() % 100;
     if (kind < 8) {
       player_.idle(pick<std::uint64_t>(random_, {0, 1, 2, 7, 30, 400}));
     } else if (kind < 12) {
-      const Address address = some_address();
+      const Address address = random_() % 3 == 0 ? in_flash() : some_address();
       const std::array bytes{flat_[address] = static_cast<std::uint8_t>(random_())};
       player_.init(address, bytes);
     } else if (kind < 14) {
@@ -77,18 +81,21 @@ class Trial {
     } else {
       access();
     }
-    transcript_ += fmt::format("\n{}:", board_.unit().now().count);
+    // Asking for the time would end each batch of records after one.
+    if (random_() % 8 == 0) transcript_ += fmt::format("\n{}:", board_.unit().now().count);
   }
 
   /// Goes on after a fault, which must leave everything as it was.
   void access() {
     Access access{pick(random_, {Direction::load, Direction::store}),
                   pick(random_, {AccessClass::integer, AccessClass::integer, AccessClass::floating,
-                                 AccessClass::pair, AccessClass::multiple, AccessClass::atomic}),
+                                 AccessClass::pair, AccessClass::multiple, AccessClass::atomic,
+                                 AccessClass::string}),
                   pick(random_, {1U, 2U, 2U, 3U, 4U, 4U, 4U, 8U, 8U, 12U, 40U}), some_address(),
                   random_() % 16};
+    if (access.direction == Direction::load && random_() % 3 == 0) access.address = in_flash();
     if (random_() % 20 == 0)
-      access = {Direction::store, AccessClass::zero_line, 32, access.address};
+      access = {Direction::store, AccessClass::zero_line, 32, some_address()};
     AccessBytes bytes{};
     for (unsigned i = 0; i < access.size; ++i) bytes[i] = static_cast<std::uint8_t>(random_());
     const AccessBytes before = bytes;
@@ -131,6 +138,20 @@ class Trial {
   std::string transcript_;
 };
 
+/// Static RAM and flash, each beside pages of the main memory that the trials use.
+std::vector<std::string> random_map(Random& random) {
+  return {"map.ram.kind=sram",
+          "map.ram.start=0x1000",
+          "map.ram.size=0x3000",
+          fmt::format("map.ram.wait_states={}", random() % 3),
+          "map.rom.kind=flash",
+          fmt::format("map.rom.start={}", kFlashPage),
+          "map.rom.size=0x1000",
+          fmt::format("map.rom.wait_states={}", random() % 6),
+          fmt::format("map.rom.line={}", 4 << random() % 4),
+          fmt::format("map.rom.prefetch={}", random() % 2 == 0)};
+}
+
 std::vector<std::string> random_settings(Random& random, unsigned lanes, bool cache, bool is_ddr) {
   const auto one_of = [&](const std::string& key, std::initializer_list<const char*> values) {
     return key + '=' + pick(random, values);
@@ -144,12 +165,15 @@ std::vector<std::string> random_settings(Random& random, unsigned lanes, bool ca
       one_of("dram.ranks", {"1", "1", "2"}),
       one_of("dram.refresh", {"true", "true", "false"}),
       one_of("dram.mapping", {"row|bank|column", "bank|row|column", "row|column|bank"}),
+      one_of("cache.replacement", {"lru", "pseudo-lru", "round-robin"}),
+      one_of("handler.moves", {"bytes", "natural", "words"}),
       "handler.saved_registers=2",
       "handler.decode_cycles=5"};
   settings.push_back(
       one_of("dram.timing.tREFI", {"7812.5 ns", is_ddr ? "700 clocks" : "61 clocks"}));
   settings.push_back(is_ddr ? one_of("dram.timing.CL", {"12", "16"})
                             : one_of("dram.timing.CL", {"2", "3"}));
+  if (random() % 2 == 0) std::ranges::move(random_map(random), std::back_inserter(settings));
   for (const std::string& rare :
        {is_ddr ? "dram.burst=8" : one_of("dram.burst", {"1", "2", "4", "8"}),
         one_of("cpu.clock_multiple", {"1", "2", "7"}), one_of("bus.byte_enables", {"false"}),
@@ -172,6 +196,7 @@ void expect_agreement(const Trial::Plan& plan) {
     EXPECT_EQ(other.counters, fast.counters);
     EXPECT_EQ(other.cache, fast.cache);
     EXPECT_EQ(other.memory, fast.memory);
+    EXPECT_EQ(other.other_memories, fast.other_memories);
     EXPECT_EQ(other.energy, fast.energy);
     EXPECT_EQ(other.profile, fast.profile);
   }
@@ -220,19 +245,17 @@ std::string load_on_broken_board(const std::function<void(Board&)>& sabotage,
   return run_in_processes(1, run).front().error;
 }
 
-SdramCore& chip_of(Board& board, unsigned lane) {
-  return dynamic_cast<SdramSystem&>(board.memory()).chip(lane).ranks.front();
-}
+SdramCore& chip_of(Board& board, unsigned lane) { return board.dram()->chip(lane).ranks.front(); }
 
 TEST(PinEngine, AStuckDataLineCorruptsALoad) {
   for (const std::string memory : {"sdr-133", "sram"}) {
     EXPECT_EQ(load_on_broken_board([](Board&) {}, memory), "0x33221100");
-    EXPECT_EQ(
-        load_on_broken_board([](Board& b) { b.memory().data_lines(2).stick(0x80, 0xFF); }, memory),
-        "0x33a21100");
-    EXPECT_EQ(
-        load_on_broken_board([](Board& b) { b.memory().data_lines(1).stick(0x01, 0x00); }, memory),
-        "0x33221000");
+    EXPECT_EQ(load_on_broken_board(
+                  [](Board& b) { b.main_memory().data_lines(2).stick(0x80, 0xFF); }, memory),
+              "0x33a21100");
+    EXPECT_EQ(load_on_broken_board(
+                  [](Board& b) { b.main_memory().data_lines(1).stick(0x01, 0x00); }, memory),
+              "0x33221000");
   }
 }
 

@@ -1,4 +1,4 @@
-// The benchmark's kernels. It needs no C library, so that qemu-user can run it on both instruction
+// Kernels for tests and for tuning. They need no C library, so that qemu-user can run them on both instruction
 // sets. KERNEL names the one to run, and ROUNDS scales it.
 #include <stdint.h>
 

@@ -19,6 +19,8 @@ TEST_F(Installed, WorksFromAnyPrefixAndServesAnotherProject) {
           "/docs/examples' -B b -DCMAKE_PREFIX_PATH=\"$PWD/moved é\" && cmake --build b --target "
           "compare");
   EXPECT_THAT(shell("b/compare").out, HasSubstr("split: 13 cycles, against 7 if aligned"));
+  // Two words of two clocks each, and a cycle to merge them.
+  EXPECT_THAT(shell("b/board").out, HasSubstr("0x44332211: 2 transactions in 5 cycles"));
   EXPECT_THAT(shell("b/compare").out, HasSubstr("trap: 133 cycles"));  // As on textbook.
 #endif
 

@@ -81,7 +81,6 @@ TEST_F(Machines, ReportTheirOwnRegisters) {
       {"ppc603e", "load 0x12 8 class=multiple", "DAR", "0x16"},
       {"ppc750", "load 0x12 8 class=multiple", "DAR", "0x12"},
       {"ppc405", "load 0x12 4", "DEAR", "0x12"},
-      {"ppc405", "load 0x12 4", "DSISR", "missing"},
       {"ppc440-strict", "load 0x12 4", "ESR", "0x0"},
       {"ppc440-strict", "store 0x12 4", "ESR", "0x800000"},
       {"ppc440-strict", "store 0x12 4 class=float", "ESR", "0x1800000"},

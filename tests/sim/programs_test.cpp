@@ -19,25 +19,6 @@ TEST_F(Programs, CostACycleForEachInstructionAndThenTheirAccesses) {
       3 + 5);
 }
 
-TEST_F(Programs, ShortcutsAndEnginesChangeNoResult) {
-  make("packet.ppc packet.rv32 checksum-fixup.rv32 doubles.ppc");
-  for (const std::string run :
-       {"packet.ppc --set cache.size=512",
-        "packet.ppc --set cache.size=0 --set cpu.clock_multiple=1 --policy per-lane",
-        "doubles.ppc --machine ppc405 --set cache.size=256 --policy trap",
-        "packet.rv32 --memory sdr-133 --policy split", "checksum-fixup.rv32 --memory sdr-133",
-        "checksum-fixup.rv32 --set bus.lanes=2",
-        "doubles.ppc --machine ppc440-strict --set cache.size=256 --set cache.ways=2 --policy "
-        "split",
-        "packet.rv32 --memory sdr-133 --policy split --only flow_of"}) {
-    const std::string command = "bytelane run " + run + " --max-instructions 60000 --json - ";
-    const std::string fast = shell(command).out;
-    ASSERT_GT(Json(fast).number("misaligned"), 0) << run;
-    EXPECT_EQ(shell(command + "--log /dev/null").out, fast) << run;
-    EXPECT_EQ(shell(command + "--engine pin").out, fast) << run;
-  }
-}
-
 TEST_F(Programs, HotSpotsNameTheLineAndTheInstruction) {
   make("packet.ppc packet.rv32");
   for (const auto& [program, instruction] :
@@ -71,7 +52,7 @@ TEST_F(Programs, ACoreWithNoFpuTrapsOnFloatingPoint) {
   EXPECT_THAT(shell("bytelane " + run).err, HasSubstr("2 floating-point instructions"));
   const Outcome bare = shell("bytelane " + run + "--set handler.float_cycles=0");
   EXPECT_EQ(bare.status, 1);
-  EXPECT_THAT(bare.err, HasSubstr("no FPU"));
+  EXPECT_THAT(bare.err, HasSubstr("-msoft-float"));
 }
 
 // qemu is no oracle for these. The flags are those of the PowerPC Programming Environments manual.

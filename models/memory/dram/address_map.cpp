@@ -31,17 +31,13 @@ AddressMap::AddressMap(const DramConfig& dram, unsigned lanes) {
   std::ranges::reverse(order);
   for (const AddressField field : order)
     fields_[field] = take(worth[field].first, worth[field].second);
+  const bool columns_are_lowest = fields_[column].shift == in_burst_.shift;
+  bytes_in_one_row_ = std::uint64_t{lanes} * (columns_are_lowest ? dram.columns : burst);
   for (const AddressField part : {rank, group}) {
     if (fields_[part].shift == fields_[bank].shift)
       fields_[bank].mask |= std::exchange(fields_[part].mask, 0);
     bank_is_scattered_ = bank_is_scattered_ || fields_[part].mask != 0;
   }
-}
-
-std::optional<RepeatZones> AddressMap::row_zones() const {
-  const auto row_bits = static_cast<unsigned>(std::min(fields_[bank].shift, fields_[row].shift));
-  if (bank_is_scattered_ || fields_[column].shift != in_burst_.shift) return std::nullopt;
-  return RepeatZones{row_bits, static_cast<unsigned>(fields_[bank].shift), fields_[bank].mask + 1};
 }
 
 PhysicalAddress AddressMap::address_of(const Cell& cell) const {

@@ -3,7 +3,6 @@
 #include <bit>
 #include <optional>
 
-#include "bytelane/bus/memory_timing.hpp"
 #include "bytelane/memory/dram/command.hpp"
 #include "bytelane/memory/dram/dram_config.hpp"
 
@@ -24,12 +23,11 @@ class AddressMap {
             Column{fields_[column].from(address) | in_burst_.from(address)}};
   }
 
+  /// The size of the aligned blocks of addresses that each lie in one row.
+  [[nodiscard]] std::uint64_t bytes_in_one_row() const { return bytes_in_one_row_; }
+
   /// The address of the cell's byte on lane 0.
   [[nodiscard]] PhysicalAddress address_of(const Cell& cell) const;
-
-  /// The rows, in banks. Nothing unless the column has the lowest bits, and the bank's bits lie
-  /// together.
-  [[nodiscard]] std::optional<RepeatZones> row_zones() const;
 
  private:
   /// Some bits of an address, and of a bank, row or column.
@@ -46,6 +44,7 @@ class AddressMap {
   };
 
   bool bank_is_scattered_ = false;  ///< Else its field has the rank and the group too.
+  std::uint64_t bytes_in_one_row_;
   Field in_burst_;
   EnumArray<AddressField, Field> fields_;
 };

@@ -28,13 +28,13 @@ static_assert(std::ranges::all_of(kStandards, is_supported),
 
 ChannelState::ChannelState(const DramConfig& dram)
     : bank_count_(dram.ranks * dram.banks),
-      group_count_(dram.ranks * dram.bank_groups),
-      group_bits_(std::countr_zero(dram.bank_groups)) {
+      rank_count_(dram.ranks),
+      has_groups_(dram.timing.standard->has_bank_groups) {
   retime(dram.timing);
   Times never;
   never.items.fill(kLongAgo);
   groups_.fill({never});
-  for (RankState& rank : ranks_) rank.last = never;
+  for (RankState& rank : ranks_) rank.ready = rank.last = never;
   for (unsigned bank = 0; bank < bank_count_; ++bank) {
     const unsigned rank = bank / dram.banks;
     banks_[bank] = {never, never, kNoRow, rank * dram.bank_groups + bank % dram.bank_groups, rank};
@@ -51,11 +51,8 @@ void ChannelState::retime(const Timing& timing) {
     if (rule.from_fourth_last) four_activate_window_ = {rule.delay(timing)};
     for (const CommandType to : kCommands) {
       if (!rule.to.contains(to) || rule.from_fourth_last) continue;
-      for (const Scope scope :
-           {rule.scope, rule.scope == Scope::rank ? Scope::group : rule.scope}) {
-        delays_[rule.from][scope][to] =
-            later(delays_[rule.from][scope][to], timing.standard->delay(rule, to, timing));
-      }
+      BusCycle& delay = delays_[rule.from][rule.scope][to];
+      delay = later(delay, timing.standard->delay(rule, to, timing));
     }
   }
 }
@@ -66,6 +63,13 @@ BusCycle ChannelState::earliest_in_rank(CommandType type, unsigned rank) const {
   for (const CommandType from : {activate, precharge, refresh, load_mode, calibrate})
     cycle = later(cycle, ranks_[rank].last[from] + delays_[from][Scope::rank][type]);
   return cycle;
+}
+
+BusCycle ChannelState::read_to_read() const {
+  BusCycle longest;
+  for (const Scope scope : {Scope::bank, Scope::group, Scope::rank})
+    longest = later(longest, delays_[CommandType::read][scope][CommandType::read]);
+  return longest;
 }
 
 BusCycle ChannelState::earliest_precharge_all(unsigned rank) const {

@@ -13,11 +13,12 @@ inline constexpr Row kNoRow{~0U};
 using BankSet = std::uint64_t;
 constexpr BankSet set_of(Bank bank) { return BankSet{1} << index_of(bank); }
 
-/// Whether a rule of any standard makes `to` wait for `from`: in its bank, or else beyond that.
-constexpr bool holds_up(CommandType from, CommandType to, bool in_bank) {
+/// Whether a rule of any standard makes `to` wait for `from` in this scope.
+constexpr bool holds_up(CommandType from, CommandType to, Scope scope) {
   return std::ranges::any_of(kStandards, [&](const Standard* standard) {
     return std::ranges::any_of(standard->rules, [&](const Rule& rule) {
-      return rule.from == from && rule.to.contains(to) && (rule.scope == Scope::bank) == in_bank;
+      return rule.from == from && rule.to.contains(to) && rule.scope == scope &&
+             !rule.from_fourth_last;
     });
   });
 }
@@ -48,8 +49,11 @@ class ChannelState {
   [[nodiscard]] BusCycle earliest(CommandType type, Bank bank) const {
     if (is_for_rank(type)) return earliest_in_rank(type, rank_of(bank));
     const BankState& state = banks_[index_of(bank)];
-    return later(state.ready[type], groups_[state.group].ready[type]);
+    return later(later(state.ready[type], ranks_[state.rank].ready[type]),
+                 groups_[state.group].ready[type]);
   }
+  /// The longest that a READ makes the next READ of its bank wait.
+  [[nodiscard]] BusCycle read_to_read() const;
   [[nodiscard]] BusCycle earliest_precharge_all(unsigned rank) const;
 
   /// Null if the command keeps every rule.
@@ -109,6 +113,7 @@ class ChannelState {
     Times ready;
   };
   struct alignas(128) RankState {
+    Times ready;
     BankSet banks = 0;
     Times last;
     std::array<BusCycle, 4> activates{kLongAgo, kLongAgo, kLongAgo, kLongAgo};
@@ -119,37 +124,36 @@ class ChannelState {
   };
 
   /// A command for a whole rank is rare, so its time is worked out only when it is asked for.
-  template <CommandType From, bool InBank, std::size_t To = 0>
-  void hold_up(Scope scope, Times& ready, BusCycle cycle) const {
+  template <CommandType From, Scope In, std::size_t To = 0>
+  void hold_up(Times& ready, BusCycle cycle) const {
     constexpr CommandType to = kCommands[To];
-    if constexpr (holds_up(From, to, InBank) && !is_for_rank(to)) {
-      constexpr bool by_no_other = InBank && std::ranges::count_if(kCommands, [](CommandType from) {
-                                               return holds_up(from, to, InBank);
-                                             }) == 1;
-      const BusCycle end = cycle + delays_[From][scope][to];
-      ready[to] = by_no_other ? end : later(ready[to], end);
+    if constexpr (holds_up(From, to, In) && !is_for_rank(to)) {
+      constexpr bool by_no_other = std::ranges::count_if(kCommands, [](CommandType from) {
+                                     return holds_up(from, to, In);
+                                   }) == 1;
+      // A command has itself waited for the time at which its own kind was ready.
+      constexpr bool replaces =
+          In != Scope::other_ranks && (to == From || (In == Scope::bank && by_no_other));
+      const BusCycle end = cycle + delays_[From][In][to];
+      ready[to] = replaces ? end : later(ready[to], end);
     }
-    if constexpr (To + 1 < kCommands.size()) hold_up<From, InBank, To + 1>(scope, ready, cycle);
+    if constexpr (To + 1 < kCommands.size()) hold_up<From, In, To + 1>(ready, cycle);
   }
 
-  /// A rank's delays go to each of its groups, of which a chip with none counts as having one.
   template <CommandType From>
   void start_delays(Bank bank, BusCycle cycle) {
     BankState& state = banks_[index_of(bank)];
+    RankState& rank = ranks_[state.rank];
     state.last[From] = cycle;
     if constexpr (From != CommandType::read && From != CommandType::write) {
-      BusCycle& last = ranks_[state.rank].last[From];
       // An automatic precharge may lie ahead.
-      last = From == CommandType::precharge ? later(last, cycle) : cycle;
+      rank.last[From] = From == CommandType::precharge ? later(rank.last[From], cycle) : cycle;
     }
-    hold_up<From, true>(Scope::bank, state.ready, cycle);
-    hold_up<From, false>(Scope::group, groups_[state.group].ready, cycle);
-    if (group_count_ == 1) [[likely]]
-      return;
-    for (unsigned other = 1; other < group_count_; ++other) {
-      hold_up<From, false>(other >> group_bits_ == 0 ? Scope::rank : Scope::other_ranks,
-                           groups_[state.group ^ other].ready, cycle);
-    }
+    hold_up<From, Scope::bank>(state.ready, cycle);
+    hold_up<From, Scope::rank>(rank.ready, cycle);
+    if (has_groups_) hold_up<From, Scope::group>(groups_[state.group].ready, cycle);
+    for (unsigned other = 1; other < rank_count_; ++other) [[unlikely]]
+      hold_up<From, Scope::other_ranks>(ranks_[state.rank ^ other].ready, cycle);
   }
 
   void open(Bank bank, Row row, BusCycle cycle) {
@@ -159,10 +163,8 @@ class ChannelState {
     if (four_activate_window_ != BusCycle{}) {
       rank.activates[rank.fourth_last] = cycle;
       rank.fourth_last = (rank.fourth_last + 1) % rank.activates.size();
-      for (unsigned other = 0; other >> group_bits_ == 0; ++other) {
-        BusCycle& ready = groups_[state.group ^ other].ready[CommandType::activate];
-        ready = later(ready, rank.activates[rank.fourth_last] + four_activate_window_);
-      }
+      BusCycle& ready = rank.ready[CommandType::activate];
+      ready = later(ready, rank.activates[rank.fourth_last] + four_activate_window_);
     }
     if ((open_ & rank.banks) == 0) rank.idle_time += later({}, cycle - rank.closed_at());
     state.row = row;
@@ -182,12 +184,11 @@ class ChannelState {
   [[nodiscard]] bool breaks(const Rule& rule, CommandType type, Bank bank, BusCycle cycle) const;
 
   Timing timing_;
-  /// Those for a group include the rank's.
   EnumArray<CommandType, EnumArray<Scope, Times>> delays_;
   BusCycle four_activate_window_;
   unsigned bank_count_;
-  unsigned group_count_;  ///< In all ranks.
-  unsigned group_bits_;   ///< Within a rank.
+  unsigned rank_count_;
+  bool has_groups_;
   BankSet open_ = 0;
   std::array<RankState, kMostRanks> ranks_;
   std::array<BankState, kMostBanks> banks_;

@@ -1,9 +1,11 @@
 #pragma once
 
-#include <deque>
+#include <optional>
 
+#include "bytelane/memory/dram/chip/sdram_chip.hpp"
 #include "bytelane/memory/dram/controller/power_up.hpp"
 #include "bytelane/memory/dram/controller/sdram_controller.hpp"
+#include "bytelane/memory/dram/energy.hpp"
 #include "bytelane/memory/dram/sdram_timing.hpp"
 #include "bytelane/memory/memory_system.hpp"
 
@@ -13,32 +15,29 @@ namespace bytelane {
 class SdramSystem final : public MemorySystem {
  public:
   SdramSystem(const sc_core::sc_module_name& name, const MemoryConfig& config,
-              const Wiring& wiring);
+              const Socket& socket);
 
-  MemoryTiming& timing() override { return timing_; }
   void resume_pins(BusCycle now) override;
   void suspend_pins() override;
-  MemoryCounters counters_at(BusCycle end) override;
-  std::optional<Energy> energy_at(BusCycle end) override;
-  [[nodiscard]] DramProfile profile() const override { return busiest().profile(); }
-  RequestPort* open_port() override;
-  void observe(CommandObserver* observer) override;
-  DataLines& data_lines(unsigned lane) override { return chips_[lane].dq; }
-  void list_signals(SignalCatalog& catalog) override;
+  void list_signals(SignalCatalog& catalog) override { list_chips(catalog, channels_); }
+
+  Energy energy_at(BusCycle end);
+  /// That of the channel that opened most rows, as the counters are.
+  [[nodiscard]] DramProfile profile() const { return timing_.busiest().profile(); }
+  /// Turns the controller from the bus to requests. Null unless there is just one.
+  RequestPort* open_port();
+  void observe(CommandObserver* observer);
 
   SdramChip& chip(unsigned lane) { return chips_[lane]; }
 
  private:
-  void advance_to(BusCycle cycle);
-  [[nodiscard]] const ControllerCore& busiest() const;
-
   MemoryConfig config_;
-  Clock& clock_;
-  SparseStore& store_;
-  SdramTiming timing_;
-  PowerUpSequencer power_up_;
+  SparseStore& cells_;
+  SdramTiming& timing_;
   std::optional<RequestPort> port_;
+  std::deque<CommandWires> channels_;
   std::deque<SdramController> controllers_;
+  std::deque<PowerUpSequencer> power_ups_;
   std::deque<SdramChip> chips_;
 };
 

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <vector>
 
 #include "bytelane/bus/bus_config.hpp"
-#include "bytelane/bus/memory_timing.hpp"
 #include "bytelane/memory/dram/controller/controller_core.hpp"
+#include "bytelane/memory/memory_timing.hpp"
 
 namespace bytelane {
 
@@ -13,152 +12,87 @@ namespace bytelane {
 /// spend a clock on the bus, which carries one word in a clock.
 class SdramTiming final : public MemoryTiming {
  public:
-  SdramTiming(const DramConfig& dram, const BusConfig& bus)
-      : channels(bus.channels(), ControllerCore(dram, bus.lanes)),
-        hits_leave_no_mark_(delays_end_in_time()) {}
+  SdramTiming(const DramConfig& dram, const BusConfig& bus);
 
+  /// With an address bus for each lane, all channels do the same until two lanes are sent different
+  /// addresses. Until then, or until part_channels(), only the first is kept up to date.
   std::vector<ControllerCore> channels;
+  void part_channels();
 
   BusCycle serve(Direction direction, PhysicalAddress address, unsigned words,
-                 BusCycle start) override {
-    if (channels.size() > 1) [[unlikely]]
-      return serve_lanes(direction, address, words, start);
-    // Each common case is compiled by itself, with little to keep in registers.
-    const auto serve_as = [&]<Direction Way>() {
-      return words == 1               ? serve_word<Way>(address, start)
-             : words == kLongestBurst ? serve_one_channel<Way, kLongestBurst>(address, words, start)
-                                      : serve_one_channel<Way, 0>(address, words, start);
-    };
-    return direction == Direction::load ? serve_as.operator()<Direction::load>()
-                                        : serve_as.operator()<Direction::store>();
-  }
-
-  [[gnu::flatten, gnu::noinline]] BusCycle serve_wrapped(const Transaction& transaction,
-                                                         BusCycle start) override {
-    BusCycle last_data;
-    for (unsigned lane = 0; ControllerCore & channel : channels) {
-      last_data =
-          later(last_data, serve_on(channel, transaction.direction, transaction.word_for(lane++),
-                                    transaction.beats, channel.timing().burst, start + kOnBus));
+                 BusCycle start) override;
+  /// The same for one word, in a form that a loop can inline.
+  BusCycle serve_word(Direction direction, PhysicalAddress address, BusCycle start) {
+    ControllerCore& channel = channels.front();
+    const BusCycle arrival = start + kOnBus;
+    if (have_parted_) [[unlikely]]
+      return serve(direction, address, 1, start);
+    if (direction == Direction::load) {
+      return channel.serve_at_once<Direction::load>(address, address, 1, arrival, {})
+                 ? start + traits.best_case[Direction::load]
+                 : serve_line<Direction::load, 1>(address, 1, start);
     }
-    return last_data + kOnBus;
+    return channel.serve_at_once<Direction::store>(address, address, 1, arrival, {})
+               ? start + traits.best_case[Direction::store]
+               : serve_line<Direction::store, 1>(address, 1, start);
+  }
+  BusCycle serve_wrapped(const Transaction& transaction, BusCycle start) override;
+  BusCycle serve_held(BusCycle start) override;
+  BusCycle serve_run(PhysicalAddress address, const ReadRun& run, BusCycle start) override {
+    if (have_parted_ || !reads_can_follow_at_once_ ||
+        !channels.front().serve_at_once<Direction::load>(address, address + run.last_word,
+                                                         run.reads, start + kOnBus, run.last_start))
+      return kNever;
+    return start + run.length;
   }
 
-  [[nodiscard]] BusCycle best_case(Direction direction) const override {
-    const BusCycle command{1};
-    return kOnBus + command + channels.front().clocks_to_move(direction, 1) + kOnBus;
-  }
+  [[nodiscard]] BusCycle worst_case(unsigned words) const override;
+  MemoryCounters counters_at(BusCycle end) override;
+  [[nodiscard]] std::unique_ptr<MemoryTiming> fork() const override;
 
-  [[nodiscard]] HeldBurst held_burst() const override {
-    const ControllerCore& channel = channels.front();
-    return {channel.timing().has_strobes() ? channel.block_bytes() : 0, kOnBus + kOnBus};
-  }
-
-  BusCycle serve_held(BusCycle start) override {
-    BusCycle answer = start + kOnBus;
-    for (const ControllerCore& channel : channels) {
-      // The transaction before it waited only for the burst's first word.
-      const BusCycle rest = channel.clocks_to_move(Direction::load, kLongestBurst) -
-                            channel.clocks_to_move(Direction::load, 1);
-      answer = later(answer, channel.counters().last_data + rest);
-    }
-    return answer + kOnBus;
-  }
-
-  [[nodiscard]] std::optional<RepeatZones> repeat_zones() const override {
-    return hits_leave_no_mark_ ? channels.front().open_row_zones() : std::nullopt;
-  }
-
-  /// Early enough for the last repeat, and the delays that it starts, to be over by the refresh.
-  [[nodiscard]] BusCycle repeats_end() const override {
-    return channels.front().refresh_due() - best_case(Direction::load) * 2;
-  }
-
-  void count_repeats(std::uint64_t reads, std::uint64_t writes, BusCycle last_end) override {
-    for (ControllerCore& channel : channels) {
-      channel.count_row_hits(reads, writes, last_end - kOnBus);
-      channel.count_requests(Direction::load, channel.lanes(), hit_latency(Direction::load), reads);
-      channel.count_requests(Direction::store, channel.lanes(), hit_latency(Direction::store),
-                             writes);
-    }
-  }
-
-  [[nodiscard]] std::unique_ptr<MemoryTiming> fork() const override {
-    auto copy = std::make_unique<SdramTiming>(*this);
-    copy->channels = {channels.front()};
-    copy->channels.front().observe(nullptr, 0);
-    return copy;
-  }
+  /// Commits the refreshes up to and including `cycle`.
+  void advance_to(BusCycle cycle);
+  /// The channel that opened most rows.
+  [[nodiscard]] const ControllerCore& busiest() const;
 
  private:
   static constexpr BusCycle kOnBus{1};
 
-  [[nodiscard]] BusCycle hit_latency(Direction direction) const {
-    return best_case(direction) - kOnBus * 2;
-  }
-
-  /// Whether every delay that a READ or WRITE starts is over before the CPU's next can come.
-  [[nodiscard]] bool delays_end_in_time() const {
-    const Timing& timing = channels.front().timing();
-    return std::ranges::all_of(timing.standard->rules, [&](const Rule& rule) {
-      const Command from{{}, rule.from};
-      return !from.moves_data() ||
-             (rule.scope == Scope::other_ranks && channels.front().ranks() == 1) ||
-             rule.delay(timing) <= best_case(from.direction()).count;
-    });
-  }
-
-  /// A row hit is then only counted, as a repeat is.
-  template <Direction Way>
-  [[gnu::flatten]] BusCycle serve_word(PhysicalAddress address, BusCycle start) {
-    ControllerCore& channel = channels.front();
-    const BusCycle end = start + best_case(Way);
-    if (!hits_leave_no_mark_ || start >= repeats_end() ||
-        !channel.count_if_row_hit(address, Way, end - kOnBus)) {
-      return serve_one_channel<Way, 1>(address, 1, start);
-    }
-    channel.count_requests(Way, channel.lanes(), hit_latency(Way));
-    return end;
-  }
-
-  /// `Words` is `words`, or 0 for any.
+  static MemoryTraits traits_of(const Timing& timing, unsigned lanes);
+  /// `Words` is `words` if one READ or WRITE moves them all, and else 0.
   template <Direction Way, unsigned Words>
-  [[gnu::flatten, gnu::noinline]] BusCycle serve_one_channel(PhysicalAddress address,
-                                                             unsigned words, BusCycle start) {
+  [[gnu::flatten, gnu::noinline]] BusCycle serve_line(PhysicalAddress address, unsigned words,
+                                                      BusCycle start) {
     ControllerCore& channel = channels.front();
-    if (Words > 1 && channel.timing().burst != Words)
-      return serve_one_channel<Way, 0>(address, words, start);
-    return serve_on(channel, Way, address, Words != 0 ? Words : words,
-                    Words != 0 ? Words : channel.timing().burst, start + kOnBus) +
-           kOnBus;
+    if (Words != 0) return serve_on(channel, Way, address, Words, Words, start);
+    return serve_on(channel, Way, address, words, std::min<unsigned>(words, channel.timing().burst),
+                    start);
   }
 
-  [[gnu::noinline]] BusCycle serve_lanes(Direction direction, PhysicalAddress address,
-                                         unsigned words, BusCycle start) {
-    return serve_wrapped({.direction = direction, .beats = words, .word = address}, start);
-  }
-
-  /// One burst at a time is in the queue; that of a store, once its first word has crossed the bus.
-  /// Returns the edge at which the controller gives its last answer.
+  /// One burst of `in_burst` words at a time is in the queue; that of a store, once its first word
+  /// has crossed the bus.
   static BusCycle serve_on(ControllerCore& channel, Direction direction, PhysicalAddress address,
-                           unsigned words, unsigned burst, BusCycle arrival) {
-    const auto in_burst = static_cast<std::uint8_t>(std::min(words, burst));
+                           unsigned words, unsigned in_burst, BusCycle start) {
     const bool loading = direction == Direction::load;
+    const BusCycle arrival = start + kOnBus;
     BusCycle command = arrival;
     BusCycle answer = arrival;
     for (unsigned first = 0; first < words; first += in_burst) {
       command = channel.serve_alone(address + first * channel.lanes(), direction, in_burst,
                                     later(command, arrival + BusCycle{loading ? 0 : first}));
-      answer = loading
-                   ? later(answer, command + channel.clocks_to_move(direction, 1) - BusCycle{1}) +
-                         BusCycle{in_burst}
-                   : command + channel.clocks_to_move(direction, in_burst);
+      const BusCycle moved = command + channel.clocks_to_move(direction, loading ? 1 : in_burst);
+      // A read's words cross the bus one by one, after those of the burst before it.
+      answer = !loading ? moved
+                        : (first == 0 ? moved : later(answer + BusCycle{1}, moved)) +
+                              BusCycle{in_burst - 1};
     }
-    channel.count_requests(direction, words * channel.lanes(), answer - arrival);
-    return answer;
+    channel.count_request(direction, words * channel.lanes(), answer - arrival);
+    return answer + kOnBus;
   }
 
-  bool hits_leave_no_mark_;
+  bool have_parted_ = false;
+  /// Whether the rules allow a READ as soon after the one before as the bus can ask for it.
+  bool reads_can_follow_at_once_;
 };
 
 }  // namespace bytelane

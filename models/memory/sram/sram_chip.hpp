@@ -1,36 +1,28 @@
 #pragma once
 
-#include "bytelane/base/wire.hpp"
+#include "bytelane/memory/chip_cells.hpp"
 #include "bytelane/memory/data_lines.hpp"
 
 namespace bytelane {
 
-/// The pins that all the static RAM chips of a channel share.
-struct SramPins {
-  explicit SramPins(std::uint64_t chip_bytes) : a("a", std::bit_width(chip_bytes - 1)) {}
-
-  Wire oe_n{"oe_n", true};
-  Wire we_n{"we_n", true};
-  Wires a;
-
-  void list_signals(SignalCatalog& catalog) { catalog.add_all(oe_n, we_n, a); }
-};
-
 /// An asynchronous x8 static RAM. It has no clock: it follows its pins while CE# is low.
 class SramChip : public sc_core::sc_module {
  public:
-  SramChip(const sc_core::sc_module_name& name, ChipCells cells, unsigned lanes,
-           const SramPins& pins);
+  sc_core::sc_in<bool> ce_n{"ce_n"};
+  sc_core::sc_in<bool> oe_n{"oe_n"};
+  sc_core::sc_in<bool> we_n{"we_n"};
+  WiresIn a{"a"};
+  DataPort dq{"dq"};
 
-  DataLines dq{"dq"};
-  Wire ce_n{"ce_n", true};
+  /// `lanes` is the number of chips whose cells are interleaved with this one's.
+  SramChip(const sc_core::sc_module_name& name, ChipCells cells, unsigned lanes);
 
  private:
   void follow_pins();
 
+  sc_core::sc_event_finder_t<DataLines> dq_changed_{dq, &DataLines::changed_event};
   ChipCells cells_;
   unsigned lanes_;
-  const SramPins& pins_;
 };
 
 }  // namespace bytelane

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <vector>
-
-#include "bytelane/memory/bus_receiver.hpp"
-#include "bytelane/memory/sram/sram_chip.hpp"
+#include "bytelane/base/clock.hpp"
+#include "bytelane/bus/bus_target.hpp"
+#include "bytelane/memory/data_lines.hpp"
 #include "bytelane/memory/sram/sram_timing.hpp"
 
 namespace bytelane {
@@ -12,24 +11,28 @@ namespace bytelane {
 /// without wait states a transaction ends in the cycle that starts it.
 class SramController : public sc_core::sc_module {
  public:
-  SramController(const sc_core::sc_module_name& name, const SramConfig& sram, unsigned lanes,
-                 SramControllerCore& core, Clock& clock, BusReceiver bus);
+  ClockIn clock;
+  BusTarget bus;
+  sc_core::sc_out<bool> oe_n{"oe_n"};
+  sc_core::sc_out<bool> we_n{"we_n"};
+  WiresOut a{"a"};
+  // One of these for each chip.
+  sc_core::sc_vector<sc_core::sc_out<bool>> ce_n;
+  sc_core::sc_vector<DataPort> dq;
 
-  SramPins pins;
-  std::vector<SramChip*> chips;  ///< By lane.
+  SramController(const sc_core::sc_module_name& name, SramTiming& timing, const BusConfig& config,
+                 const BusSlot& slot);
 
   void go_idle();
 
  private:
-  void before_end_of_elaboration() override;
+  void end_of_elaboration() override;
   void on_falling_edge();
   void on_rising_edge();
   void forward_data();
 
+  SramTiming& timing_;
   unsigned lanes_;
-  SramControllerCore& core_;
-  Clock& clock_;
-  BusReceiver bus_;
   BusCycle start_;
   BusCycle end_;
   bool word_ends_ = false;  ///< At the coming rising edge.

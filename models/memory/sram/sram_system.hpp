@@ -1,8 +1,7 @@
 #pragma once
 
-#include <deque>
-
 #include "bytelane/memory/memory_system.hpp"
+#include "bytelane/memory/sram/sram_chip.hpp"
 #include "bytelane/memory/sram/sram_controller.hpp"
 
 namespace bytelane {
@@ -10,19 +9,25 @@ namespace bytelane {
 /// One static RAM chip for each lane, behind one controller or one each.
 class SramSystem final : public MemorySystem {
  public:
-  SramSystem(const sc_core::sc_module_name& name, const SramConfig& config, const Wiring& wiring);
+  SramSystem(const sc_core::sc_module_name& name, const Socket& socket);
 
-  MemoryTiming& timing() override { return timing_; }
   void suspend_pins() override;
-  MemoryCounters counters_at(BusCycle /*end*/) override {
-    return timing_.channels.front().counters;
-  }
-  DataLines& data_lines(unsigned lane) override { return chips_[lane].dq; }
-  void list_signals(SignalCatalog& catalog) override;
+  void list_signals(SignalCatalog& catalog) override { list_chips(catalog, channels_); }
 
  private:
-  Clock& clock_;
-  SramTiming timing_;
+  /// The wires that all the chips of a channel share.
+  struct SharedWires : sc_core::sc_module {
+    SharedWires(const sc_core::sc_module_name& name, unsigned address_bits)
+        : sc_module(name), a("a", address_bits) {}
+
+    Wire oe_n{"oe_n", true};
+    Wire we_n{"we_n", true};
+    Wires a;
+
+    void list_signals(SignalCatalog& catalog) { catalog.add_all(oe_n, we_n, a); }
+  };
+
+  std::deque<SharedWires> channels_;
   std::deque<SramController> controllers_;
   std::deque<SramChip> chips_;
 };

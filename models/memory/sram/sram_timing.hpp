@@ -1,54 +1,48 @@
 #pragma once
 
-#include <vector>
-
-#include "bytelane/bus/bus_config.hpp"
-#include "bytelane/bus/memory_timing.hpp"
-#include "bytelane/memory/memory_config.hpp"
-#include "bytelane/memory/memory_counters.hpp"
+#include "bytelane/memory/memory_timing.hpp"
 
 namespace bytelane {
 
-/// Decides static RAM time for both engines: each word takes one clock and the wait states.
-struct SramControllerCore {
-  BusCycle word_time;
-  MemoryCounters counters{};
-
-  /// Returns the edge that ends the transaction.
-  BusCycle serve(Direction direction, unsigned words, BusCycle start) {
-    (direction == Direction::load ? counters.reads : counters.writes) += words;
-    return counters.last_data = start + word_time * words;
-  }
-};
-
-/// Static RAM without its pins. All channels take the same time, so the first stands for them.
+/// Static RAM without its pins: each word takes one clock and the wait states.
 class SramTiming final : public MemoryTiming {
  public:
-  SramTiming(const SramConfig& sram, const BusConfig& bus)
-      : channels(bus.channels(), {BusCycle{1 + sram.wait_states}}) {}
+  explicit SramTiming(unsigned wait_states)
+      : MemoryTiming({MemoryKind::sram, {{BusCycle{1 + wait_states}, BusCycle{1 + wait_states}}}}) {
+  }
 
-  std::vector<SramControllerCore> channels;
+  [[nodiscard]] BusCycle word_time() const { return traits.best_case[Direction::load]; }
 
   BusCycle serve(Direction direction, PhysicalAddress /*address*/, unsigned words,
                  BusCycle start) override {
-    return channels.front().serve(direction, words, start);
+    words_ += words;
+    writes_ += direction == Direction::store ? words : 0;
+    return last_data_ = start + word_time() * words;
   }
-  BusCycle serve_wrapped(const Transaction& transaction, BusCycle start) override {
-    return channels.front().serve(transaction.direction, transaction.beats, start);
+
+  BusCycle serve_word(Direction direction, PhysicalAddress address, BusCycle start) {
+    return serve(direction, address, 1, start);
   }
-  [[nodiscard]] BusCycle best_case(Direction /*direction*/) const override {
-    return channels.front().word_time;
+
+  BusCycle serve_run(PhysicalAddress /*address*/, const ReadRun& run, BusCycle start) override {
+    words_ += run.reads;
+    return last_data_ = start + run.length;
   }
-  [[nodiscard]] std::optional<RepeatZones> repeat_zones() const override {
-    return RepeatZones{kPageBits};
+
+  [[nodiscard]] BusCycle worst_case(unsigned words) const override { return word_time() * words; }
+
+  MemoryCounters counters_at(BusCycle /*end*/) override {
+    return {.last_data = last_data_, .reads = words_ - writes_, .writes = writes_};
   }
-  [[nodiscard]] BusCycle repeats_end() const override { return kNever; }
-  void count_repeats(std::uint64_t reads, std::uint64_t writes, BusCycle last_end) override {
-    channels.front().counters.add(reads, writes, last_end);
-  }
+
   [[nodiscard]] std::unique_ptr<MemoryTiming> fork() const override {
     return std::make_unique<SramTiming>(*this);
   }
+
+ private:
+  std::uint64_t words_ = 0;
+  BusCycle last_data_;
+  std::uint64_t writes_ = 0;
 };
 
 }  // namespace bytelane

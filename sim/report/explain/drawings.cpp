@@ -1,10 +1,10 @@
 #include "sim/report/explain/drawings.hpp"
 
-#include "bytelane/cpu/pieces.hpp"
-#include "sim/report/diagnosis.hpp"
+#include "bytelane/cpu/lsu/pieces.hpp"
 #include "sim/report/explain/explanation.hpp"
 #include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
+#include "sim/report/text/diagnosis.hpp"
 
 namespace bytelane {
 namespace {

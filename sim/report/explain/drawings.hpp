@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/config/setup.hpp"
-#include "sim/report/access_recorder.hpp"
+#include "sim/report/logs/access_recorder.hpp"
 
 namespace bytelane {
 

@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "sim/report/caveats.hpp"
-#include "sim/report/diagnosis.hpp"
 #include "sim/report/explain/drawings.hpp"
 #include "sim/report/explain/timeline.hpp"
-#include "sim/report/notes.hpp"
-#include "sim/report/remedy.hpp"
 #include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
+#include "sim/report/text/caveats.hpp"
+#include "sim/report/text/diagnosis.hpp"
+#include "sim/report/text/notes.hpp"
+#include "sim/report/text/remedy.hpp"
 
 namespace bytelane {
 namespace {

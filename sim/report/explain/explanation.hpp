@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bytelane/memory/dram/command.hpp"
-#include "sim/report/access_recorder.hpp"
+#include "sim/report/logs/access_recorder.hpp"
 #include "sim/report/run.hpp"
 
 namespace bytelane {

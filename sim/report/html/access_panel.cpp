@@ -2,12 +2,12 @@
 
 #include <fmt/ranges.h>
 
-#include "sim/report/diagnosis.hpp"
 #include "sim/report/explain/drawings.hpp"
 #include "sim/report/html/lanes_picture.hpp"
 #include "sim/report/html/page.hpp"
 #include "sim/report/html/timing_diagram.hpp"
 #include "sim/report/text.hpp"
+#include "sim/report/text/diagnosis.hpp"
 
 namespace bytelane {
 namespace {

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "sim/platform/bare_board.hpp"
-#include "sim/report/dram_figures.hpp"
+#include "sim/report/figures/dram_figures.hpp"
 #include "sim/report/html/svg.hpp"
 #include "sim/report/text.hpp"
 
@@ -193,11 +193,9 @@ std::string banks_svg(const Run& run) {
   std::vector<Stack> stacks;
   stacks.reserve(run.result.profile.banks.size());
   for (const BankUse& use : run.result.profile.banks) {
-    stacks.push_back({bank_name(dram, stacks.size()),
-                      knows_bursts_by_bank(run) ? use.bursts - use.activates : 0, use.activates});
+    stacks.push_back({bank_name(dram, stacks.size()), use.bursts - use.activates, use.activates});
   }
-  return columns(stacks, dram.ranks == 1 ? "bank" : "rank.bank",
-                 knows_bursts_by_bank(run) ? "row hits" : "row hits (not counted)", "rows opened")
+  return columns(stacks, dram.ranks == 1 ? "bank" : "rank.bank", "row hits", "rows opened")
       .markup("Bursts in each bank");
 }
 

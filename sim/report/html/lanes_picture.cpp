@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "sim/report/diagnosis.hpp"
+#include "sim/report/text/diagnosis.hpp"
 
 namespace bytelane {
 namespace {

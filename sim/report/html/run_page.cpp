@@ -4,17 +4,17 @@
 
 #include <algorithm>
 
-#include "sim/report/break_even.hpp"
-#include "sim/report/comparison_columns.hpp"
-#include "sim/report/diagnosis.hpp"
-#include "sim/report/dram_text.hpp"
+#include "sim/report/figures/break_even.hpp"
 #include "sim/report/html/charts.hpp"
 #include "sim/report/html/layout_page.hpp"
 #include "sim/report/html/run_parts.hpp"
 #include "sim/report/html/svg.hpp"
 #include "sim/report/html/verdict.hpp"
-#include "sim/report/notes.hpp"
 #include "sim/report/text.hpp"
+#include "sim/report/text/comparison_columns.hpp"
+#include "sim/report/text/diagnosis.hpp"
+#include "sim/report/text/dram_text.hpp"
+#include "sim/report/text/notes.hpp"
 
 namespace bytelane {
 namespace {

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "sim/config/keys.hpp"
-#include "sim/report/dram_text.hpp"
-#include "sim/report/figures.hpp"
+#include "sim/report/figures/figures.hpp"
 #include "sim/report/html/charts.hpp"
-#include "sim/report/program_text.hpp"
-#include "sim/report/sites.hpp"
+#include "sim/report/text/dram_text.hpp"
+#include "sim/report/text/program_text.hpp"
+#include "sim/report/text/sites.hpp"
 #include "sim/support/text_file.hpp"
 
 namespace bytelane {

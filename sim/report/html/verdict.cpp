@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "sim/report/diagnosis.hpp"
-#include "sim/report/dram_figures.hpp"
+#include "sim/report/figures/dram_figures.hpp"
 #include "sim/report/text.hpp"
+#include "sim/report/text/diagnosis.hpp"
 
 namespace bytelane {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/report/comparison.hpp"
+#include "sim/report/text/comparison.hpp"
 
 namespace bytelane {
 

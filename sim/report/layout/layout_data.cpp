@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "sim/report/csv.hpp"
-#include "sim/report/json_value.hpp"
+#include "sim/report/data/csv.hpp"
+#include "sim/report/data/json_value.hpp"
 #include "sim/report/layout/layout_notes.hpp"
 
 namespace bytelane {

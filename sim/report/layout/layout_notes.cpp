@@ -6,7 +6,7 @@
 #include <set>
 
 #include "sim/layout/codegen.hpp"
-#include "sim/report/notes.hpp"
+#include "sim/report/text/notes.hpp"
 
 namespace bytelane {
 namespace {

@@ -12,9 +12,9 @@
 #include "sim/report/layout/side_by_side.hpp"
 #include "sim/report/layout/tables.hpp"
 #include "sim/report/layout/words.hpp"
-#include "sim/report/notes.hpp"
 #include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
+#include "sim/report/text/notes.hpp"
 
 namespace bytelane {
 namespace {

@@ -1,5 +1,6 @@
 #include "sim/workload/program/executable.hpp"
 
+#include <fmt/format.h>
 #include <gelf.h>
 
 #include <algorithm>
@@ -8,17 +9,15 @@
 #include <fstream>
 #include <memory>
 
-#include "bytelane/cpu/program/address_space.hpp"
+#include "bytelane/cpu/hart/address_space.hpp"
 #include "sim/support/error.hpp"
 
 namespace bytelane {
 namespace {
 
-constexpr std::string_view kHowToBuild =
-    "build it with 'powerpc-linux-gnu-gcc -O2 -g -static', or with 'riscv64-unknown-elf-gcc -O2 -g "
-    "-march=rv32imac -mabi=ilp32 --specs=picolibc.specs --oslib=semihost --crt0=semihost'";
 constexpr auto kLandmarks =
     name_list("tohost", "__stack", "_trap", "_ctrap", "sys_semihost_get_cmdline");
+constexpr GElf_Word kAttributesSection = SHT_LOPROC + 3;  ///< Wherever a processor has one.
 constexpr std::uint64_t kMostSegmentBytes = std::uint64_t{1} << 30;
 
 class Reader {
@@ -42,7 +41,7 @@ class Reader {
         continue;
       if (header.sh_type == SHT_SYMTAB) read_landmarks(data, header.sh_link);
       has_symbols = has_symbols || header.sh_type == SHT_SYMTAB;
-      if (header.sh_type == SHT_RISCV_ATTRIBUTES)
+      if (header.sh_type == kAttributesSection)
         architecture.assign(static_cast<char*>(data->d_buf), data->d_size);
     }
     const auto is_copied = [](const Executable::Segment& segment) {
@@ -53,13 +52,16 @@ class Reader {
            printable(path_));
     }
     // riscv-tests claim every extension, and use only the one under test.
-    if (program_.isa == Isa::rv32 && !program_.landmark("tohost")) check_extensions(architecture);
+    check_features(program_.landmark("tohost") ? "" : architecture);
     return std::move(program_);
   }
 
  private:
   [[noreturn]] void refuse(std::string_view what) const {
-    fail("{}: {}; {}", printable(path_), what, kHowToBuild);
+    std::vector<std::string_view> compilers;
+    for (const InstructionSet* isa : instruction_sets()) compilers.push_back(isa->compiler);
+    fail("{}: {}; build it with '{}'", printable(path_), what,
+         fmt::join(compilers, "', or with '"));
   }
   void require_whole(bool holds) const {
     if (!holds)
@@ -68,20 +70,18 @@ class Reader {
 
   void identify() {
     const bool big = header_.e_ident[EI_DATA] == ELFDATA2MSB;
-    if (header_.e_machine != EM_PPC && header_.e_machine != EM_PPC64 &&
-        header_.e_machine != EM_RISCV) {
+    for (const InstructionSet* isa : instruction_sets()) {
+      if (std::ranges::count(isa->elf_machines, header_.e_machine) != 0) program_.isa = isa;
+    }
+    if (program_.isa == nullptr) {
       refuse(
           "this program is for another processor, so only a Valgrind lackey trace of it can run");
     }
     if (header_.e_ident[EI_CLASS] != ELFCLASS32) refuse("this is a 64-bit program");
-    program_.isa = header_.e_machine == EM_RISCV ? Isa::rv32 : Isa::ppc;
-    if (big != (program_.byte_order() == ByteOrder::big))
+    if (big != (program_.isa->byte_order == ByteOrder::big))
       refuse("this program has the wrong byte order");
     if (header_.e_type == ET_DYN) refuse("this program is dynamic or position-independent");
     if (header_.e_type != ET_EXEC) refuse("this is no linked program");
-    if (program_.isa == Isa::rv32 && (header_.e_flags & (EF_RISCV_FLOAT_ABI | EF_RISCV_RVE)) != 0) {
-      refuse("this program needs the F, D or E extension");
-    }
     program_.entry = static_cast<std::uint32_t>(header_.e_entry);
     program_.headers_offset = static_cast<std::uint32_t>(header_.e_phoff);
     program_.header_count = header_.e_phnum;
@@ -126,17 +126,10 @@ class Reader {
     }
   }
 
-  /// The attributes hold a string such as rv32i2p1_m2p0_zicsr2p0.
-  void check_extensions(const std::string& attributes) const {
-    constexpr auto kKnown = name_list("i", "m", "a", "c", "zicsr", "zifencei", "zicntr", "zmmul",
-                                      "zaamo", "zalrsc", "zca");
-    const std::size_t start = attributes.find("rv32");
-    if (start == std::string::npos) return;
-    for (const std::string& part : split(attributes.c_str() + start + 4, '_')) {
-      const std::string name = part.substr(0, part.find_first_of("0123456789"));
-      if (std::ranges::count(kKnown, name) == 0)
-        refuse(fmt::format("this program needs the extension {}", quote(name)));
-    }
+  void check_features(std::string_view attributes) const {
+    if (program_.isa->missing_feature == nullptr) return;
+    const std::string missing = program_.isa->missing_feature(header_.e_flags, attributes);
+    if (!missing.empty()) refuse("this program needs " + missing);
   }
 
   std::string path_;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "bytelane/cpu/cpu_config.hpp"
+#include "bytelane/cpu/isa/instruction_set.hpp"
 
 namespace bytelane {
 
@@ -19,7 +19,7 @@ struct Executable {
     std::vector<std::uint8_t> bytes;
   };
 
-  Isa isa = Isa::none;
+  const InstructionSet* isa = nullptr;
   std::uint32_t entry = 0;
   std::vector<Segment> segments;
   std::uint32_t headers_offset = 0;
@@ -29,9 +29,6 @@ struct Executable {
   [[nodiscard]] std::optional<std::uint32_t> landmark(const std::string& name) const {
     const auto found = landmarks.find(name);
     return found == landmarks.end() ? std::nullopt : std::optional(found->second);
-  }
-  [[nodiscard]] ByteOrder byte_order() const {
-    return isa == Isa::ppc ? ByteOrder::big : ByteOrder::little;
   }
 };
 

@@ -24,15 +24,15 @@ bool is_answer(int error) {
 }  // namespace
 
 LinuxCalls::LinuxCalls(Process& process)
-    : process_(process), abi_(linux_abi(process.program.executable->isa)) {}
+    : process_(process), isa_(*process.program.executable->isa) {}
 
 std::optional<std::int32_t> LinuxCalls::call(std::uint32_t number, const Arguments& arguments) {
-  const auto named = abi_.call_names.find(number);
-  if (named == abi_.call_names.end()) {
+  const auto named = std::ranges::find(isa_.system_calls, number, &SystemCallNumber::number);
+  if (named == isa_.system_calls.end()) {
     process_.note_refused_call(fmt::format("number {}", number));
     return std::nullopt;
   }
-  const std::string_view name = named->second;
+  const std::string_view name = named->name;
   const Handler handler = handler_of(name);
   const std::int32_t result = handler != nullptr ? handler(*this, arguments) : -ENOSYS;
   if (result == -ENOSYS) {
@@ -176,7 +176,7 @@ std::int32_t LinuxCalls::getrlimit(std::uint32_t resource, Address to, unsigned 
 
 std::int32_t LinuxCalls::uname(Address to) {
   constexpr std::size_t kFieldBytes = 65;
-  const std::string machine(name_of(process_.program.executable->isa));
+  const std::string machine(isa_.name);
   std::string fields;
   for (const char* field : {"Linux", "bytelane", "6.1.0", "#1", machine.c_str(), "(none)"})
     fields.append(field).append(kFieldBytes - std::strlen(field), '\0');

@@ -3,7 +3,6 @@
 #include <array>
 #include <random>
 
-#include "sim/workload/program/linux_abi.hpp"
 #include "sim/workload/program/linux_clocks.hpp"
 #include "sim/workload/program/linux_files.hpp"
 #include "sim/workload/program/linux_memory.hpp"
@@ -35,11 +34,11 @@ class LinuxCalls {
   std::int32_t sched_getaffinity(std::uint32_t size, Address to);
 
   Process& process_;
-  LinuxAbi abi_;
+  const InstructionSet& isa_;
   LinuxFiles files_{process_};
   LinuxMemory memory_{process_};
   LinuxClocks clocks_{process_};
-  LinuxSignals signals_{process_, abi_.sigaction_bytes};
+  LinuxSignals signals_{process_, isa_.sigaction_bytes};
   std::mt19937 random_{1};
   std::uint32_t umask_ = 022;
 };

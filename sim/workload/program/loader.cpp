@@ -2,10 +2,10 @@
 
 #include <elf.h>
 
+#include <algorithm>
+
 namespace bytelane {
 namespace {
-
-constexpr std::uint32_t kPpcWithFpu = 0x8C000000;
 
 void load_segments(const Executable& executable, ProgramMemory& memory) {
   // riscv-tests keep data among their code.
@@ -32,9 +32,27 @@ Address headers_address(const Executable& executable) {
   return 0;
 }
 
-std::uint32_t build_stack(const Program& program, ProgramMemory& memory) {
+/// A memory with a place in the machine's map is all there, as on a board.
+void open_mapped_memories(ProgramMemory& memory) {
+  const MemoryMap& map = memory.unit.memories();
+  const auto open = [&](const MappedMemory& one) {
+    memory.space.grant(one.range.first, one.range.size,
+                       one.is_flash() ? Rights::read : Rights::read_write);
+  };
+  std::ranges::for_each(map.others, open);
+  if (map.main_has_fixed_place) open(map.main);
+}
+
+/// Returns the stack's top. If the main memory has a fixed place, that is its end.
+Address place_stack(ProgramMemory& memory) {
+  const MemoryMap& map = memory.unit.memories();
+  if (map.main_has_fixed_place) return map.main.range.first + map.main.range.size;
   memory.space.grant(kStackTop - kStackBytes, kStackBytes, Rights::read_write);
-  Address top = kStackTop;
+  return kStackTop;
+}
+
+std::uint32_t build_stack(const Program& program, ProgramMemory& memory) {
+  Address top = place_stack(memory);
   const auto push = [&](const std::string& text) {
     top -= text.size() + 1;
     memory.unit.poke(top, {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
@@ -46,7 +64,7 @@ std::uint32_t build_stack(const Program& program, ProgramMemory& memory) {
   for (const std::string& argument : program.arguments) words.push_back(push(argument));
 
   // With a block size of 0, glibc's memset does without dcbz.
-  const CacheConfig& cache = memory.unit.path().cache_config();
+  const CacheConfig& cache = memory.unit.cache_config();
   const Executable& executable = *program.executable;
   words.insert(words.end(), {0,
                              0,
@@ -65,7 +83,7 @@ std::uint32_t build_stack(const Program& program, ProgramMemory& memory) {
                              AT_CLKTCK,
                              100,
                              AT_HWCAP,
-                             executable.isa == Isa::ppc ? kPpcWithFpu : 0,
+                             executable.isa->hardware_capabilities,
                              AT_DCACHEBSIZE,
                              cache.on() ? cache.line : 0,
                              AT_NULL,
@@ -79,6 +97,7 @@ std::uint32_t build_stack(const Program& program, ProgramMemory& memory) {
 
 ProgramFacts load_program(const Program& program, ProgramMemory& memory) {
   const Executable& executable = *program.executable;
+  open_mapped_memories(memory);
   load_segments(executable, memory);
   return {
       .entry = executable.entry,

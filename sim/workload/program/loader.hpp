@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bytelane/cpu/program/hart.hpp"
+#include "bytelane/cpu/hart/hart.hpp"
 #include "sim/workload/program/program.hpp"
 
 namespace bytelane {

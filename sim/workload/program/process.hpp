@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bytelane/cpu/program/hart.hpp"
+#include "bytelane/cpu/hart/hart.hpp"
 #include "sim/support/note.hpp"
 #include "sim/workload/program/program.hpp"
 #include "sim/workload/program/refusals.hpp"

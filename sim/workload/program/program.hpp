@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-#include "bytelane/cpu/program/code_ranges.hpp"
+#include "bytelane/cpu/hart/code_ranges.hpp"
 #include "sim/workload/program/executable.hpp"
 
 namespace bytelane {

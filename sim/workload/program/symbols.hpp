@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "bytelane/cpu/program/code_ranges.hpp"
+#include "bytelane/cpu/hart/code_ranges.hpp"
 #include "sim/workload/program/placement.hpp"
 
 struct Dwfl;

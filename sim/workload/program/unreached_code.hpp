@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "bytelane/cpu/program/code_ranges.hpp"
+#include "bytelane/cpu/hart/code_ranges.hpp"
 #include "sim/support/note.hpp"
 
 namespace bytelane {

@@ -5,17 +5,27 @@
 namespace bytelane {
 
 SdramChip::SdramChip(const sc_core::sc_module_name& name, const DramConfig& dram, unsigned lanes,
-                     ChipCells cells, Clock& clock, const CommandPins& pins)
-    : sc_module(name), clock_(clock), pins_(pins) {
+                     ChipCells cells)
+    : sc_module(name), commands(dram) {
   for (unsigned rank = 0; rank < dram.ranks; ++rank) ranks.emplace_back(dram, lanes, cells, rank);
   SC_HAS_PROCESS(SdramChip);
   SC_METHOD(on_rising_edge);
-  sensitive << clock.clk.posedge_event();
+  sensitive << clk.pos();
   dont_initialize();
   if (dram.timing.words_per_clock() == 1) return;
   SC_METHOD(on_falling_edge);
-  sensitive << clock.clk.negedge_event();
+  sensitive << clk.neg();
   dont_initialize();
+}
+
+void SdramChip::resume(const ChannelState& state, const Timing& timing, BusCycle cycle) {
+  for (SdramCore& core : ranks) core.seed(state, timing);
+  cycle_ = cycle - BusCycle{1};
+}
+
+void SdramChip::suspend() {
+  is_idle_ = true;
+  dq->drive(Driver::chip, std::nullopt);
 }
 
 template <typename Edge>
@@ -26,21 +36,22 @@ void SdramChip::clock_ranks(Edge edge) {
     const std::optional<std::uint8_t> byte = edge(core);
     if (byte && driven) SC_REPORT_ERROR(basename(), "two ranks drive DQ at once");
     if (byte) driven = byte;
-    is_idle_ = is_idle_ && core.idle_at(clock_.cycle() + BusCycle{1});
+    is_idle_ = is_idle_ && core.idle_at(cycle_ + BusCycle{1});
   }
-  dq.drive(Driver::chip, driven);
+  dq->drive(Driver::chip, driven);
 }
 
 void SdramChip::on_rising_edge() {
-  if (const unsigned selected = pins_.selected(); selected != 0 || !is_idle_) work(selected);
+  cycle_ += BusCycle{1};
+  if (const unsigned selected = commands.selected(); selected != 0 || !is_idle_) work(selected);
 }
 
 [[gnu::flatten, gnu::noinline]] void SdramChip::work(unsigned selected) {
   try {
     clock_ranks([&](SdramCore& core) {
       const bool is_selected = (std::exchange(selected, selected >> 1) & 1) != 0;
-      return is_selected ? core.clock(clock_.cycle(), pins_.sample(), dqm.read(), dq.read())
-                         : core.clock(clock_.cycle(), {}, dqm.read(), dq.read());
+      return is_selected ? core.clock(cycle_, commands.sample(), dqm.read(), dq->read())
+                         : core.clock(cycle_, {}, dqm.read(), dq->read());
     });
   } catch (const ChipViolation& violation) {
     SC_REPORT_ERROR(basename(), violation.what());
@@ -48,9 +59,8 @@ void SdramChip::on_rising_edge() {
 }
 
 void SdramChip::on_falling_edge() {
-  if (is_idle_ || !clock_.is_running()) return;
-  clock_ranks(
-      [&](SdramCore& core) { return core.falling_edge(clock_.cycle(), dqm.read(), dq.read()); });
+  if (is_idle_) return;
+  clock_ranks([&](SdramCore& core) { return core.falling_edge(cycle_, dqm.read(), dq->read()); });
 }
 
 }  // namespace bytelane

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "bytelane/base/clock.hpp"
+#include <vector>
+
 #include "bytelane/memory/data_lines.hpp"
 #include "bytelane/memory/dram/chip/command_pins.hpp"
-#include "bytelane/memory/dram/chip/sdram_core.hpp"
 
 namespace bytelane {
 
@@ -11,12 +11,22 @@ namespace bytelane {
 /// broken rule is a SystemC error that names the chip and the rule.
 class SdramChip : public sc_core::sc_module {
  public:
+  sc_core::sc_in<bool> clk{"clk"};
+  CommandInputs commands;
+  sc_core::sc_in<bool> dqm{"dqm"};
+  DataPort dq{"dq"};
+
+  /// `lanes` is the number of chips whose cells are interleaved with this one's.
   SdramChip(const sc_core::sc_module_name& name, const DramConfig& dram, unsigned lanes,
-            ChipCells cells, Clock& clock, const CommandPins& pins);
+            ChipCells cells);
 
   std::vector<SdramCore> ranks;
-  DataLines dq{"dq"};
-  Wire dqm{"dqm"};
+
+  /// For the change from the fast engine: the chip has been set up for `timing` and has seen the
+  /// commands behind `state`, and its next rising edge is that of `cycle`.
+  void resume(const ChannelState& state, const Timing& timing, BusCycle cycle);
+  /// Lets go of DQ, and waits for the next command.
+  void suspend();
 
  private:
   void on_rising_edge();
@@ -25,8 +35,7 @@ class SdramChip : public sc_core::sc_module {
   template <typename Edge>
   void clock_ranks(Edge edge);
 
-  Clock& clock_;
-  const CommandPins& pins_;
+  BusCycle cycle_{-1};   ///< Counts the rising edges.
   bool is_idle_ = true;  ///< Until the next command.
 };
 

@@ -33,6 +33,7 @@ void SdramCore::seed(const ChannelState& state, const Timing& timing) {
   state_ = state;
   state_.retime(timing_ = timing);
   owed_.clear();
+  ready_since_ = {};
   beats_ = {};
 }
 
@@ -63,7 +64,9 @@ void SdramCore::execute(Command command) {
     return wanted.type == on_pins.type && wanted.a10 == on_pins.a10 &&
            (wanted.type != CommandType::load_mode || wanted.cell.bank == on_pins.cell.bank);
   });
-  if (owed != owed_.end()) owed_.erase(owed);
+  if (owed == owed_.end()) return;
+  owed_.erase(owed);
+  ready_since_ = command.cycle;
 }
 
 void SdramCore::check(const Command& command) const {
@@ -81,7 +84,8 @@ void SdramCore::check(const Command& command) const {
   if (const Rule* rule = state_.broken_rule(command)) violate(rule->name, command);
 
   const BusCycle longest_gap = BusCycle{timing_.tREFI} * (kRefreshesThatMayBeLate + 1);
-  if (dram_.refresh && command.cycle > later({}, state_.last_refresh(rank_)) + longest_gap)
+  if (dram_.refresh && owed_.empty() &&
+      command.cycle > later(ready_since_, state_.last_refresh(rank_)) + longest_gap)
     violate("tREFI", command);
 }
 

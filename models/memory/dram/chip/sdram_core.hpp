@@ -78,6 +78,7 @@ class SdramCore {
   ChipCells cells_;
   ChannelState state_;
   std::vector<Command> owed_;  ///< The commands of the power-up that have not come yet.
+  BusCycle ready_since_;       ///< The end of the power-up.
   BusCycle busy_until_;
   EdgeRing<Beat> beats_;
 };

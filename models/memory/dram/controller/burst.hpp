@@ -26,6 +26,8 @@ class BurstOwner {
   // At pin level.
   virtual Bytes8 word_to_store(const Burst& burst, PhysicalAddress word) = 0;
   virtual void word_loaded(const Burst& burst, PhysicalAddress word, Bytes8 bytes) = 0;
+  /// The chips have taken all the bytes of a WRITE.
+  virtual void burst_written(const Burst& /*burst*/) {}
   /// After its last word, wanted or not.
   virtual void burst_ended(const Burst& burst, BusCycle done) = 0;
 };

@@ -20,7 +20,7 @@ void BusFront::clock(BusCycle now) {
 
 void BusFront::go_idle() {
   acknowledged_ = false;
-  bus_.acknowledge(false);
+  bus_.ack.write(false);
   bus_.forward(0);
 }
 
@@ -44,18 +44,16 @@ void BusFront::answer(BusCycle now) {
   const Transaction& transaction = bus_.transaction();
   const unsigned answered = transaction.beats - to_answer_;
   const bool loading = transaction.direction == Direction::load;
-  // A store is done with its last wanted word, or with its whole burst if that has strobes.
-  const bool is_ready = to_answer_ != 0 && (transaction.same_burst ? burst_is_in_
-                                            : loading              ? answered < moved_
-                                                      : to_submit_ == 0 && core_.is_empty() &&
-                                                            now == core_.counters().last_data);
+  const unsigned needed = loading ? answered + 1 : transaction.beats;
+  const bool is_ready =
+      to_answer_ != 0 && (transaction.same_burst ? burst_is_in_ : moved_ >= needed);
   if (!is_ready) return acknowledged_ ? go_idle() : void();
   acknowledged_ = true;
-  bus_.acknowledge(true);
+  bus_.ack.write(true);
   if (loading) bus_.forward(transaction.same_burst ? held(transaction.word) : loaded_[answered]);
   to_answer_ = loading ? to_answer_ - 1 : 0;
   if (to_answer_ == 0 && !transaction.same_burst)
-    core_.count_requests(transaction.direction, transaction.beats * core_.lanes(), now - arrival_);
+    core_.count_request(transaction.direction, transaction.beats * core_.lanes(), now - arrival_);
 }
 
 Bytes8 BusFront::word_to_store(const Burst& /*burst*/, PhysicalAddress word) {

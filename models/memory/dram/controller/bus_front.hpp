@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bytelane/memory/bus_receiver.hpp"
+#include "bytelane/bus/bus_target.hpp"
 #include "bytelane/memory/dram/controller/controller_core.hpp"
 
 namespace bytelane {
@@ -9,7 +9,7 @@ namespace bytelane {
 /// transaction into bursts, one at a time, and answers it. SdramTiming is the same with no wires.
 class BusFront final : public BurstOwner {
  public:
-  BusFront(ControllerCore& core, BusReceiver bus)
+  BusFront(ControllerCore& core, BusTarget& bus)
       : core_(core), bus_(bus), block_bytes_(core.block_bytes()) {}
 
   /// At each rising edge, once its command is committed and its data sampled.
@@ -19,6 +19,7 @@ class BusFront final : public BurstOwner {
   void move_directly(const Burst& /*burst*/, BusCycle /*done*/) override {}
   Bytes8 word_to_store(const Burst& burst, PhysicalAddress word) override;
   void word_loaded(const Burst& burst, PhysicalAddress word, Bytes8 bytes) override;
+  void burst_written(const Burst& burst) override { moved_ += burst.words; }
   void burst_ended(const Burst& burst, BusCycle done) override;
 
  private:
@@ -32,7 +33,7 @@ class BusFront final : public BurstOwner {
   }
 
   ControllerCore& core_;
-  BusReceiver bus_;
+  BusTarget& bus_;
   unsigned block_bytes_;
   BusCycle arrival_;
   /// Of the transaction. An earlier one's unwanted words may still come.

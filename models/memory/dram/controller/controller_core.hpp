@@ -64,36 +64,37 @@ class ControllerCore {
     return serve_the_long_way(address, direction, words, arrival);
   }
 
+  /// For `count` one-word requests between `first` and `last`, each alone in the queue, of which
+  /// the last arrives `span` cycles after the first. If each is a row hit whose command can go at
+  /// once, this commits the last command, which leaves all the marks that the others would, and
+  /// counts them all. Otherwise it does nothing, and returns false.
+  template <Direction Way>
+  bool serve_at_once(PhysicalAddress first, PhysicalAddress last, unsigned count, BusCycle arrival,
+                     BusCycle span) {
+    constexpr CommandType type = Way == Direction::load ? CommandType::read : CommandType::write;
+    const Cell cell = map_.cell_at(first);
+    const BusCycle command = arrival + BusCycle{1};
+    if (state_.open_row(cell.bank) != cell.row || state_.earliest(type, cell.bank) > command ||
+        command + span >= refresh_due_ || observer_ != nullptr ||
+        (first != last && (first ^ last) >= map_.bytes_in_one_row())) [[unlikely]]
+      return false;
+    record({command + span, type, false, cell}, 1, count);
+    count_request(Way, lanes_, BusCycle{1} + clocks_to_move(Way, 1), count);
+    return true;
+  }
+
   [[nodiscard]] BusCycle clocks_to_move(Direction direction, unsigned words) const {
     return {clocks_to_move_[direction][words]};
   }
 
-  /// For those who made `count` whole requests of bursts.
-  void count_requests(Direction direction, std::uint64_t bytes, BusCycle latency,
-                      std::uint64_t count = 1) {
-    counters_.bytes += bytes * count;
-    profile_.latency[direction].add(static_cast<std::uint64_t>(latency.count), count);
+  /// For whoever has made a whole request of bursts.
+  void count_request(Direction direction, std::uint64_t bytes, BusCycle latency,
+                     unsigned times = 1) {
+    counters_.bytes += bytes * times;
+    profile_.latency[direction].add(static_cast<std::uint64_t>(latency.count), times);
   }
 
-  /// Nothing if rows close at once or are no runs of addresses, or if each command is observed.
-  [[nodiscard]] std::optional<RepeatZones> open_row_zones() const {
-    return close_pages_ || observer_ != nullptr ? std::nullopt : map_.row_zones();
-  }
-  /// For row hits that were served without a word to the controller.
-  void count_row_hits(std::uint64_t reads, std::uint64_t writes, BusCycle last_data) {
-    counters_.add(reads, writes, last_data);
-  }
-
-  /// The same for one burst, if its row is open and nobody observes.
-  bool count_if_row_hit(PhysicalAddress address, Direction direction, BusCycle last_data) {
-    const Cell cell = map_.cell_at(address);
-    if (state_.open_row(cell.bank) != cell.row || observer_ != nullptr) return false;
-    ++profile_.banks[index_of(cell.bank)].bursts;
-    count_row_hits(direction == Direction::load ? 1 : 0, direction == Direction::load ? 0 : 1,
-                   last_data);
-    return true;
-  }
-
+  [[nodiscard]] BusCycle last_data() const { return counters_.last_data; }
   [[nodiscard]] BusCycle refresh_due() const { return refresh_due_; }
   [[nodiscard]] unsigned ranks() const { return ranks_; }
   [[nodiscard]] unsigned lanes() const { return lanes_; }
@@ -133,13 +134,13 @@ class ControllerCore {
   }
 
   /// All that a burst's command changes outside the queue.
-  void record(const Command& command, unsigned words) {
+  void record(const Command& command, unsigned words, unsigned bursts = 1) {
     state_.record(command);
     not_before_ = command.cycle + BusCycle{1};
     BankUse& use = profile_.banks[index_of(command.cell.bank)];
     if (command.moves_data()) {
-      ++use.bursts;
-      ++(command.type == CommandType::read ? counters_.reads : counters_.writes);
+      use.bursts += bursts;
+      (command.type == CommandType::read ? counters_.reads : counters_.writes) += bursts;
       counters_.last_data =
           later(counters_.last_data, command.cycle + clocks_to_move(command.direction(), words));
     } else if (command.type == CommandType::activate) {
@@ -154,8 +155,8 @@ class ControllerCore {
   template <typename Take>
   bool offer_next(Take take) const;
   void commit_for_burst(const Command& command);
-  BusCycle serve_the_long_way(PhysicalAddress address, Direction direction, std::uint8_t words,
-                              BusCycle arrival);
+  [[gnu::noinline]] BusCycle serve_the_long_way(PhysicalAddress address, Direction direction,
+                                                std::uint8_t words, BusCycle arrival);
   [[nodiscard]] Command next_for_refresh() const;
   void commit_for_refresh(const Command& command);
   void skip_refreshes_before(BusCycle cycle);

@@ -1,26 +1,36 @@
 #pragma once
 
-#include "bytelane/memory/dram/chip/sdram_chip.hpp"
+#include "bytelane/memory/data_lines.hpp"
+#include "bytelane/memory/dram/chip/edge_ring.hpp"
 #include "bytelane/memory/dram/controller/burst.hpp"
+#include "bytelane/memory/dram/timing.hpp"
 
 namespace bytelane {
 
-/// A controller's side of DQ and DQM: it moves each burst's words at their edges.
+/// A controller's ports on DQ and DQM. It moves each burst's words at their edges.
 class DataPins {
  public:
-  DataPins(const Timing& timing, unsigned bus_lanes, unsigned first_lane)
-      : timing_(timing), bus_lanes_(bus_lanes), first_lane_(first_lane) {}
+  // One of these for each chip.
+  sc_core::sc_vector<DataPort> dq;
+  sc_core::sc_vector<sc_core::sc_out<bool>> dqm;
+
+  DataPins(const Timing& timing, unsigned bus_lanes, unsigned first_lane, unsigned chips)
+      : dq("dq", chips),
+        dqm("dqm", chips),
+        timing_(timing),
+        bus_lanes_(bus_lanes),
+        first_lane_(first_lane) {}
 
   /// For a READ or WRITE that is on the pins.
   void plan(const Command& command, const Burst& burst);
   /// Whether sample() and drive() have anything to do at this edge.
   [[nodiscard]] bool is_busy_at(DataEdge edge) const { return edge <= last_edge_; }
   /// Takes the word that has been on the lines up to this edge.
-  void sample(DataEdge edge, std::span<SdramChip* const> chips, BurstOwner& owner);
+  void sample(DataEdge edge, BurstOwner& owner);
   /// Sets the lines for the edge after this one.
-  void drive(DataEdge edge, std::span<SdramChip* const> chips, BurstOwner& owner);
+  void drive(DataEdge edge, BurstOwner& owner);
   /// Lets go of the lines, and leaves the bursts that are under way to their owner.
-  void abandon(DataEdge edge, std::span<SdramChip* const> chips, BurstOwner& owner);
+  void abandon(DataEdge edge, BurstOwner& owner);
 
  private:
   struct Beat {
@@ -29,6 +39,7 @@ class DataPins {
     BusCycle done;
     LaneMask lanes = 0;  ///< Of the whole bus.
     bool is_last = false;
+    bool completes_write = false;
   };
 
   Timing timing_;

@@ -1,6 +1,7 @@
 #include "bytelane/memory/dram/controller/power_up.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace bytelane {
 namespace {
@@ -32,10 +33,9 @@ BusCycle power_up_start(const MemoryConfig& memory) {
   return power_up_changes(memory).front().cycle;
 }
 
-PowerUpSequencer::PowerUpSequencer(const sc_core::sc_module_name& name, const MemoryConfig& memory,
-                                   Clock& clock)
+PowerUpSequencer::PowerUpSequencer(const sc_core::sc_module_name& name, const MemoryConfig& memory)
     : sc_module(name),
-      clock_(clock),
+      commands(memory.dram),
       period_(memory.clock_ns, sc_core::SC_NS),
       changes_(power_up_changes(memory)) {
   SC_HAS_PROCESS(PowerUpSequencer);
@@ -45,7 +45,7 @@ PowerUpSequencer::PowerUpSequencer(const sc_core::sc_module_name& name, const Me
 }
 
 void PowerUpSequencer::power_on() {
-  clock_.stop();
+  clock->stop();
   powered_on_.notify(sc_core::SC_ZERO_TIME);
 }
 
@@ -53,17 +53,15 @@ void PowerUpSequencer::advance() {
   const Change& change = changes_[next_];
   if (change.stage < PowerUpStep::Stage::clock_running) {
     next_trigger(period_ * static_cast<double>((changes_[next_ + 1].cycle - change.cycle).count));
-  } else if (!clock_.is_running()) {
-    clock_.start();
-    return next_trigger(clock_.clk.posedge_event());
+  } else if (!std::exchange(clock_is_wanted_, true)) {
+    if (!clock->is_running()) clock->start();  // Each channel has a sequencer.
+    return next_trigger(clock->rising_edge());
   } else {
-    if (clock_.cycle() < changes_.back().cycle) next_trigger(clock_.clk.posedge_event());
-    if (clock_.cycle() < change.cycle) return;
+    if (clock->cycle() < changes_.back().cycle) next_trigger(clock->rising_edge());
+    if (clock->cycle() < change.cycle) return;
   }
-  for (CommandPins* pins : channels) {
-    pins->drive(change.stage);
-    pins->drive(change.command, CommandPins::kAllRanks);
-  }
+  commands.drive(change.stage);
+  commands.drive(change.command, CommandOutputs::kAllRanks);
   ++next_;
 }
 

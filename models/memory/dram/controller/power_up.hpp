@@ -12,9 +12,10 @@ BusCycle power_up_start(const MemoryConfig& memory);
 /// Takes the chips through their standard's initialisation, before the controller's first command.
 class PowerUpSequencer : public sc_core::sc_module {
  public:
-  PowerUpSequencer(const sc_core::sc_module_name& name, const MemoryConfig& memory, Clock& clock);
+  ClockIn clock;
+  CommandOutputs commands;
 
-  std::vector<CommandPins*> channels;
+  PowerUpSequencer(const sc_core::sc_module_name& name, const MemoryConfig& memory);
 
   /// To be called at power_up_start(). The clock stands still until the chips need it.
   void power_on();
@@ -29,10 +30,10 @@ class PowerUpSequencer : public sc_core::sc_module {
  private:
   void advance();
 
-  Clock& clock_;
   sc_core::sc_time period_;
   std::vector<Change> changes_;
   std::size_t next_ = 0;
+  bool clock_is_wanted_ = false;
   sc_core::sc_event powered_on_;
 };
 

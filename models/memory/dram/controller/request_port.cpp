@@ -137,7 +137,7 @@ void RequestPort::burst_ended(const Burst& burst, BusCycle done) {
   Job& job = jobs_[burst.tag];
   job.done = later(job.done, done);
   if (--job.bursts_left != 0) return;
-  core_.count_requests(burst.direction, job.request.size, job.done - job.arrival);
+  core_.count_request(burst.direction, job.request.size, job.done - job.arrival);
   offered_latency_[burst.direction].add_large(
       static_cast<std::uint64_t>((job.done - job.due).count));
   job.next_free = std::exchange(first_free_, burst.tag);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "bytelane/base/clock.hpp"
+#include "bytelane/memory/dram/chip/command_pins.hpp"
 #include "bytelane/memory/dram/controller/bus_front.hpp"
 #include "bytelane/memory/dram/controller/data_pins.hpp"
 #include "bytelane/memory/dram/controller/request_port.hpp"
@@ -10,11 +12,13 @@ namespace bytelane {
 /// edge is sampled at the next.
 class SdramController : public sc_core::sc_module, private EdgeRunner {
  public:
-  SdramController(const sc_core::sc_module_name& name, const DramConfig& dram, ControllerCore& core,
-                  Clock& clock, BusReceiver bus);
+  ClockIn clock;
+  BusTarget bus;
+  CommandOutputs commands;
+  DataPins data;
 
-  CommandPins pins;
-  std::vector<SdramChip*> chips;  ///< By lane.
+  SdramController(const sc_core::sc_module_name& name, const DramConfig& dram, ControllerCore& core,
+                  const BusConfig& config, const BusSlot& slot);
 
   /// From now on it serves `port` in place of the bus, and the port's thread clocks it, so that a
   /// request can come in the middle of an edge.
@@ -38,10 +42,8 @@ class SdramController : public sc_core::sc_module, private EdgeRunner {
   }
 
   ControllerCore& core_;
-  Clock& clock_;
   BusFront front_;
   RequestPort* port_ = nullptr;
-  DataPins data_;
   Command on_pins_{kNever};  ///< The last command that was driven.
 };
 

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "bytelane/base/address.hpp"
+#include "bytelane/base/bytes.hpp"
+#include "bytelane/cache/replacement.hpp"
+
+namespace bytelane {
+
+/// The tags of a set-associative, write-back cache. It holds no data.
+class Cache {
+ public:
+  /// A line's place: its set times the ways, plus its way.
+  using Slot = std::uint32_t;
+
+  explicit Cache(const CacheConfig& config);
+
+  /// Brings in the line of `address`. On a miss it calls move_line(direction, line, slot): first
+  /// to write a dirty victim back, and then for the fill, unless the access `overwrites` the line.
+  template <typename MoveLine>
+  void access(PhysicalAddress address, Direction direction, bool overwrites, MoveLine move_line) {
+    const PhysicalAddress line = address & line_mask_;
+    // Using a set's most recent line again changes nothing, unless a store finds it clean.
+    const Tag ignored = direction == Direction::load ? kClean : 0;
+    if ((most_recent_[set_of(address)] & ~ignored) == line) [[likely]]
+      return;
+    const auto [evicted, slot] = refer(line, direction);
+    if (evicted == kHit) return;
+    if ((evicted & kClean) == 0) move_line(Direction::store, evicted, slot);
+    if (!overwrites) move_line(Direction::load, line, slot);
+  }
+
+  /// Where the line of `address` is. Asking is no use of the line.
+  [[nodiscard]] std::optional<Slot> find(PhysicalAddress address) const;
+
+  /// Calls visit(line, slot, is_dirty) for each line that the cache holds.
+  void for_each_line(const std::function<void(PhysicalAddress, Slot, bool)>& visit) const;
+  /// Forgets a line, with no write-back. Its set fills that place before any other.
+  void drop(Slot slot);
+
+  [[nodiscard]] const CacheConfig& config() const { return config_; }
+  [[nodiscard]] std::uint64_t misses() const { return misses_; }
+  [[nodiscard]] std::uint64_t write_backs() const { return write_backs_; }
+
+ private:
+  /// A line's address, with kClean unless the line is dirty.
+  using Tag = std::uint64_t;
+  static constexpr Tag kClean = 1;
+  static constexpr Tag kEmpty = ~Tag{0};
+  static constexpr Tag kHit = 2;  ///< In place of an evicted line. No line has this address.
+  static constexpr unsigned kNoWay = ~0U;
+
+  struct Reference {
+    Tag evicted;
+    Slot slot;
+  };
+
+  [[nodiscard]] std::size_t set_of(PhysicalAddress address) const {
+    return address >> line_bits_ & set_mask_;
+  }
+  Reference refer(PhysicalAddress line, Direction direction);
+  [[nodiscard]] std::uint8_t digest_of(Tag tag) const;
+  [[nodiscard]] unsigned way_of(std::size_t set, Tag tag) const;
+  void put(std::size_t set, unsigned way, Tag tag);
+
+  CacheConfig config_;
+  PhysicalAddress line_mask_;
+  unsigned line_bits_;
+  unsigned set_mask_;
+  unsigned tag_shift_;
+  std::size_t empty_lines_;
+  std::uint64_t misses_ = 0;
+  std::uint64_t write_backs_ = 0;
+  std::vector<Tag> most_recent_;  ///< For each set, a copy of the tag that it used last.
+  std::vector<Tag> tags_;         ///< By slot.
+  /// A byte of each tag, so that a search compares eight ways at once.
+  std::vector<std::uint8_t> digests_;
+  ReplacementPolicy policy_;
+};
+
+}  // namespace bytelane

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <limits>
+#include <optional>
+
+#include "bytelane/cpu/hart/code_ranges.hpp"
+#include "bytelane/cpu/hart/ending.hpp"
+#include "bytelane/cpu/load_store_unit.hpp"
+
+namespace bytelane {
+
+/// What a hart must know of the executable, beside its bytes.
+struct ProgramFacts {
+  std::uint32_t entry = 0;
+  std::uint32_t stack = 0;
+  std::optional<std::uint32_t> tohost{};          ///< A store here ends a riscv-tests program.
+  std::optional<std::uint32_t> library_vector{};  ///< picolibc's, which only prints and exits.
+  bool may_return_from_traps = true;  ///< False if the image has no instruction for that.
+  std::uint64_t max_instructions = std::numeric_limits<std::uint64_t>::max();
+  CodeRanges only{};
+};
+
+/// The world around a program.
+class Environment {
+ public:
+  virtual ~Environment() = default;
+
+  /// Linux's result, a negative errno on failure. Nothing if the number means nothing here.
+  virtual std::optional<std::int32_t> system_call(
+      std::uint32_t number, const std::array<std::uint32_t, 6>& arguments) = 0;
+  virtual std::uint32_t semihost(std::uint32_t operation, std::uint32_t parameter) = 0;
+
+  /// Hears of each access that was not simply aligned.
+  virtual void note(const Access& access, const AccessResult& result) = 0;
+  /// The program's own handler is done with the access at `pc`.
+  virtual void note_handled(Address pc, CpuCycle extra_cycles) = 0;
+
+  /// Hears of each address at which the program enters a block for the first time.
+  virtual void reach(Address pc) = 0;
+
+  /// Asked every few thousand cycles. False ends the run.
+  virtual bool go_on() = 0;
+};
+
+}  // namespace bytelane

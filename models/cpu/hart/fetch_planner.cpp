@@ -1,0 +1,57 @@
+#include "bytelane/cpu/hart/fetch_planner.hpp"
+
+#include <utility>
+
+#include "bytelane/cpu/lsu/pieces.hpp"
+
+namespace bytelane {
+
+namespace {
+
+// Such an op keeps its record in place of an instruction.
+TimingRecord record_in(const Op& op) { return TimingRecord(std::uint64_t{op.imm} << 32 | op.word); }
+
+void record_fetch(Hart& hart, const Op* op, Tape tape) {
+  *tape.next++ = record_in(*op).at(tape.cycles);
+  op[1].run(hart, op + 1, tape);
+}
+
+Op fetch_op(std::uint32_t pc, TimingRecord record) {
+  return {.run = record_fetch,
+          .pc = pc,
+          .word = static_cast<std::uint32_t>(record.bits()),
+          .imm = static_cast<std::uint32_t>(record.bits() >> 32)};
+}
+
+}  // namespace
+
+void FetchPlanner::plan(const Decoded& instruction) {
+  const std::uint32_t pc = instruction.op.pc;
+  cut_low_first(pc, 0, instruction.size, unit_.fetch_block_at(pc),
+                [&](unsigned position, unsigned size) {
+                  // A run has a cycle between its entries, and the parts of one instruction have
+                  // none.
+                  if (position != 0) open_run_.reset();
+                  plan_part(pc, pc + position, size);
+                });
+  if (!instruction.is_plain) open_run_.reset();
+}
+
+void FetchPlanner::plan_part(std::uint32_t pc, Address address, unsigned size) {
+  if (unit_.caches_instruction_at(address)) {
+    const Address line = round_down(address, unit_.config().instruction_cache.line);
+    if (std::exchange(line_, line) != line)
+      block_.push_back(fetch_op(pc, TimingRecord::line_fetch(unit_.physical(line))));
+    open_run_.reset();
+    return;
+  }
+  if (!open_run_ || !record_in(block_[*open_run_]).has_room() ||
+      offset_in(address, unit_.fetch_block_at(address)) == 0) {
+    open_run_ = block_.size();
+    block_.push_back(fetch_op(pc, TimingRecord::run_fetch(unit_.physical(address))));
+  }
+  Op& run = block_[*open_run_];
+  run = fetch_op(run.pc, record_in(run).with_instruction(size));
+}
+
+}  // namespace bytelane

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "bytelane/cpu/hart/op.hpp"
+#include "bytelane/cpu/load_store_unit.hpp"
+
+namespace bytelane {
+
+/// Puts ops into a block that record the fetches of its instructions: one for each line of the
+/// instruction cache that the block enters, or else one for each run of instructions that no access
+/// and no branch interrupts.
+class FetchPlanner {
+ public:
+  FetchPlanner(LoadStoreUnit& unit, std::vector<Op>& block) : unit_(unit), block_(block) {}
+
+  /// Call it before the instruction's own op is added.
+  void plan(const Decoded& instruction);
+
+ private:
+  void plan_part(std::uint32_t pc, Address address, unsigned size);
+
+  LoadStoreUnit& unit_;
+  std::vector<Op>& block_;
+  std::optional<Address> line_;
+  std::optional<std::size_t> open_run_;  ///< The op of the run that can still grow.
+};
+
+}  // namespace bytelane

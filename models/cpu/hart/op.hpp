@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+
+#include "bytelane/base/bits.hpp"
+#include "bytelane/cpu/lsu/timing_record.hpp"
+
+namespace bytelane {
+
+class Hart;
+
+/// How far a hart has come since its records were last timed. It travels from handler to handler in
+/// two registers.
+struct Tape {
+  std::int64_t cycles = 0;  ///< One for each instruction.
+  TimingRecord* next = nullptr;
+};
+
+/// A decoded instruction. Its handler does the work and then calls the next one's, as a tail call.
+struct Op {
+  using Handler = void (*)(Hart& hart, const Op* op, Tape tape);
+
+  Handler run = nullptr;
+  mutable const Op* target = nullptr;  ///< Of a direct branch, once it has been taken.
+  std::uint32_t pc = 0;
+  std::uint32_t word = 0;
+  std::uint32_t imm = 0;  ///< For a direct branch: the address that it goes to.
+  std::uint8_t d = 0;     ///< Register numbers, or what else the decoder has worked out.
+  std::uint8_t a = 0;
+  std::uint8_t b = 0;
+  std::uint8_t c = 0;
+};
+
+struct Decoded {
+  Op op;
+  unsigned size = 4;
+  bool ends_block = false;  ///< It never goes on to the next address.
+  bool is_plain = false;    ///< It works on registers alone, and always goes on.
+};
+
+/// Where an instruction sends control.
+enum class Flow : std::uint8_t {
+  next,
+  branch,  ///< To `imm`.
+  jump,    ///< To the hart's pc.
+  leave,   ///< To the hart's pc, by way of its main loop: after a trap, or at the end.
+  retry,   ///< Its access is not plain, and it has done nothing: run it again in full.
+};
+
+}  // namespace bytelane

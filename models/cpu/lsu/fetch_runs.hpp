@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "bytelane/cpu/lsu/timing_record.hpp"
+#include "bytelane/memory/memory_timing.hpp"
+
+namespace bytelane {
+
+/// What the fetch of a run of instructions asks of one memory, worked out once for each shape of
+/// run and each place in a burst.
+class FetchRuns {
+ public:
+  struct Plan {
+    ReadRun run;
+    BusCycle best_case;
+    std::uint8_t transactions = 0;
+    std::uint8_t gaps = 0;  ///< The cycles in which all but the last instruction execute.
+  };
+
+  FetchRuns(const MemoryTraits& traits, unsigned lanes) : traits_(traits), lanes_(lanes) {}
+
+  const Plan& plan(PhysicalAddress address, RunShape shape) {
+    const std::size_t index = shape.bits * kPlaces + address / 2 % kPlaces;
+    if (plans_[index].transactions == 0) [[unlikely]]
+      make_plan(index, address, shape);
+    return plans_[index];
+  }
+
+ private:
+  static constexpr std::size_t kPlaces = 32;  ///< The halfwords of the longest burst.
+
+  [[gnu::noinline]] void make_plan(std::size_t index, PhysicalAddress address, RunShape shape);
+
+  MemoryTraits traits_;
+  unsigned lanes_;
+  std::vector<Plan> plans_ = std::vector<Plan>(RunShape::kCount * kPlaces);
+};
+
+/// Calls transfer(word, is_held) for each transaction of an uncached access by one instruction.
+template <typename Transfer>
+void for_each_word(const MemoryTraits& traits, Direction direction, PhysicalAddress address,
+                   unsigned size, unsigned lanes, Transfer transfer) {
+  PhysicalAddress word = round_down(address, lanes);
+  transfer(word, false);
+  for (; word + lanes < address + size; word += lanes)
+    transfer(word + lanes,
+             direction == Direction::load && traits.in_one_held_burst(word, word + lanes));
+}
+
+}  // namespace bytelane

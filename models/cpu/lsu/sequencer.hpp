@@ -1,0 +1,56 @@
+#pragma once
+
+#include "bytelane/cpu/lsu/data_path.hpp"
+
+namespace bytelane {
+
+/// Carries out a verdict: cuts the access into pieces, shifts and merges them, or plays a trap.
+class Sequencer {
+ public:
+  Sequencer(const CpuConfig& cpu, PageMap& pages, const RegionMap& regions, Timeline timeline)
+      : path(std::move(timeline), pages), cpu_(cpu), pages_(pages), regions_(regions) {}
+
+  DataPath path;
+
+  void perform(const Access& access, const Verdict& verdict, AccessBytes& bytes);
+
+  /// Does what Timeline::consume does with a batch of fetches, but so that it can be watched.
+  void replay_fetches(std::span<const TimingRecord> records, unsigned cycles);
+
+  /// A line is cached only if all its bytes may be, so that no byte is reached in two ways.
+  [[nodiscard]] bool is_cached(const CacheConfig& cache, Address address) const {
+    return cache.on() &&
+           regions_.kind_of(round_down(address, cache.line), cache.line) == RegionKind::normal;
+  }
+  [[nodiscard]] bool cached(Address address) const {
+    return is_cached(path.cache_config(), address);
+  }
+
+  Ledger& ledger() { return path.timeline.ledger; }
+
+ private:
+  void move_aligned(const Access& access, AccessBytes& bytes);
+  void move_piece(const Access& access, unsigned position, unsigned size, AccessBytes& bytes);
+  void split(const Access& access, Address rounded_down, AccessBytes& bytes);
+  void move_per_lane(const Access& access, Address rounded_down, AccessBytes& bytes);
+  void move_bytewise(const Access& access, Address rounded_down, AccessBytes& bytes);
+  void rotate(const Access& access, unsigned alignment, AccessBytes& bytes);
+  void take_interrupt();
+  void run_handler(const Access& access, const Verdict& verdict, AccessBytes& bytes);
+  void move_in_frame(CpuState state, Direction direction, unsigned offset, unsigned count,
+                     unsigned size);
+  /// Moves zeros, or reads bytes that nobody wants.
+  void move_blank(Piece whole);
+
+  /// Opens an access whose base cost is that of the same access at `rounded_down`.
+  void begin(const Access& access, Address rounded_down);
+  void shift(CpuCycle cycles);
+
+  [[nodiscard]] unsigned lanes() const { return path.shifter().lanes(); }
+
+  const CpuConfig& cpu_;
+  PageMap& pages_;
+  const RegionMap& regions_;
+};
+
+}  // namespace bytelane

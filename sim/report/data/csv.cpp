@@ -1,0 +1,62 @@
+#include "sim/report/data/csv.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/report/figures/figures.hpp"
+#include "sim/report/text/caveats.hpp"
+
+namespace bytelane {
+namespace {
+
+std::vector<Figure> row_of(const Run& run) {
+  std::vector<Figure> row;
+  if (run.axes.input) row.push_back({"input", run.scenario->name});
+  for (const Setting& setting : run.varied) row.push_back({setting.key, setting.text()});
+  for (Figure& figure : figures_of(run)) row.push_back(std::move(figure));
+  std::vector<std::string> kinds;
+  for (const Caveat& caveat : caveats_of(run)) {
+    if (std::ranges::count(kinds, caveat.note.kind) == 0) kinds.push_back(caveat.note.kind);
+  }
+  row.push_back({"notes", fmt::to_string(fmt::join(kinds, " "))});
+  return row;
+}
+
+}  // namespace
+
+std::string csv_text(const std::string& text) {
+  // A spreadsheet would run such a cell as a formula.
+  std::string safe = (text.find_first_of("=+-@\t\r") == 0 ? "'" : "") + text;
+  if (safe.find_first_of(",;\"\r\n") == std::string::npos) return safe;
+  std::string quoted = "\"";
+  for (const char letter : safe) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
+std::string runs_csv(std::span<const Run> runs, std::span<const Run> all) {
+  // Programs and walks have figures of their own.
+  std::vector<std::string> columns;
+  for (const Scenario* last = nullptr; const Run& run : all) {
+    if (std::exchange(last, run.scenario.get()) == run.scenario.get()) continue;
+    for (const Figure& figure : row_of(run)) {
+      if (std::ranges::count(columns, figure.name) == 0) columns.push_back(figure.name);
+    }
+  }
+  std::vector<std::string> cells(columns.size());
+  std::ranges::transform(columns, cells.begin(), csv_text);
+  std::string csv = fmt::format("{}\n", fmt::join(cells, ","));
+  for (const Run& run : runs) {
+    std::ranges::fill(cells, "");
+    for (const Figure& figure : row_of(run)) {
+      const auto* text = std::get_if<std::string>(&figure.value);
+      cells[std::ranges::find(columns, figure.name) - columns.begin()] =
+          text != nullptr ? csv_text(*text) : figure.text();
+    }
+    csv += fmt::format("{}\n", fmt::join(cells, ","));
+  }
+  return csv;
+}
+
+}  // namespace bytelane

@@ -1,0 +1,158 @@
+#include "sim/report/figures/dram_figures.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace bytelane {
+
+std::optional<double> bandwidth_gb_s(const Run& run) {
+  const MemoryCounters& m = run.result.memory;
+  if (!run.result.energy || m.last_data.count == 0) return std::nullopt;
+  return static_cast<double>(m.bytes) /
+         (static_cast<double>(m.last_data.count) * run.setup().memory.clock_ns);
+}
+
+double peak_gb_s(const Setup& setup) {
+  return setup.bus.lanes * setup.memory.dram.timing.words_per_clock() / setup.memory.clock_ns;
+}
+
+std::optional<double> data_bus_use(const Run& run) {
+  const MemoryCounters& m = run.result.memory;
+  if (!bandwidth_gb_s(run)) return std::nullopt;
+  const std::uint64_t busy = (m.reads + m.writes) * run.setup().memory.dram.timing.burst_clocks();
+  return std::min(1.0, static_cast<double>(busy) / static_cast<double>(m.last_data.count));
+}
+
+std::optional<double> energy_nj(const Totals& totals) {
+  return totals.energy ? std::optional(totals.energy->total()) : std::nullopt;
+}
+
+unsigned request_bytes(const Setup& setup) {
+  return setup.request_bytes.value_or(setup.bus.lanes * setup.memory.dram.timing.burst);
+}
+
+double trace_clock_mhz(const Setup& setup) {
+  return 1000 / setup.trace_clock_ns.value_or(setup.memory.clock_ns);
+}
+
+std::optional<LatencySummary> shown_read_latency_ns(const Run& run) {
+  const RunResult& r = run.result;
+  const std::optional<LatencySummary> clocks =
+      r.requests && r.requests->is_timed ? r.requests->offered_latency[Direction::load]
+                                         : LatencySummary::of(r.profile.latency[Direction::load]);
+  return clocks ? std::optional(clocks->in_ns(run.setup().memory.clock_ns)) : std::nullopt;
+}
+
+std::string bank_name(const DramConfig& dram, std::size_t bank) {
+  return dram.ranks == 1 ? std::to_string(bank)
+                         : fmt::format("{}.{}", bank / dram.banks, bank % dram.banks);
+}
+
+std::vector<LatencyBin> latency_bins(const DramProfile& profile) {
+  constexpr std::uint64_t kMostBins = 16;
+  std::uint64_t least = UINT64_MAX;
+  std::uint64_t usual = 0;
+  std::uint64_t most = 0;
+  for (const Histogram& latency : profile.latency.items) {
+    if (latency.count() == 0) continue;
+    least = std::min(least, latency.percentile(0));
+    usual = std::max(usual, latency.percentile(95));
+    most = std::max(most, latency.max());
+  }
+  if (least > most) return {};
+
+  const bool doubles = most > kMostBins * usual;
+  std::uint64_t width = doubles ? std::bit_floor(std::max<std::uint64_t>(least, 1)) : 1;
+  while (!doubles && most / width - least / width >= kMostBins) width *= 2;
+  std::vector<LatencyBin> bins;
+  for (std::uint64_t first = round_down(least, width); first <= most;
+       first = bins.back().last + 1) {
+    LatencyBin& bin = bins.emplace_back(
+        LatencyBin{first, bins.size() + 1 == kMostBins && doubles ? most : first + width - 1, {}});
+    for (const Direction way : all_of<Direction>())
+      bin.counts[way] = profile.latency[way].count_between(bin.first, bin.last);
+    if (doubles) width *= 2;
+  }
+  return bins;
+}
+
+std::string energy_text(double nanojoules, std::string_view gap) {
+  constexpr std::array kUnits = name_list("nJ", "uJ", "mJ", "J", "kJ", "MJ");
+  std::size_t unit = 0;
+  for (; nanojoules >= 999.5 && unit + 1 < kUnits.size(); ++unit) nanojoules /= 1000;
+  return fmt::format("{:.{}f}{}{}", nanojoules,
+                     nanojoules < 9.995   ? 2
+                     : nanojoules < 99.95 ? 1
+                                          : 0,
+                     gap, kUnits[unit]);
+}
+
+namespace {
+
+/// Adds it in clocks, of which all but the mean are whole, and in nanoseconds.
+void add_latency(std::vector<Figure>& figures, std::string_view name,
+                 const std::optional<LatencySummary>& latency, double clock_ns) {
+  for (const bool in_ns : {false, true}) {
+    const LatencySummary summary = latency.value_or(LatencySummary{}).in_ns(in_ns ? clock_ns : 1);
+    const auto add = [&](std::string_view part, double value) {
+      const Figure::Value shown =
+          in_ns || part == "mean" ? rounded(value) : count(static_cast<std::uint64_t>(value));
+      figures.push_back({fmt::format("dram.{}{}.{}", name, in_ns ? "_ns" : "", part),
+                         latency ? shown : Figure::Value()});
+    };
+    add("mean", summary.mean);
+    for (std::size_t i = 0; i < kPercentiles.size(); ++i)
+      add(fmt::format("p{}", kPercentiles[i]), summary.percentiles[i]);
+    add("max", summary.max);
+  }
+}
+
+void add_trace(std::vector<Figure>& figures, const Run& run) {
+  const RequestTotals requests = run.result.requests.value_or(RequestTotals{});
+  const auto add = [&](const char* name, const Figure::Value& value) {
+    figures.push_back({name, run.result.requests ? value : Figure::Value()});
+  };
+  const double clock_ns = run.setup().memory.clock_ns;
+  add_latency(figures, "offered_read_latency", requests.offered_latency[Direction::load], clock_ns);
+  add_latency(figures, "offered_write_latency", requests.offered_latency[Direction::store],
+              clock_ns);
+  add("dram.trace.request_bytes", count(request_bytes(run.setup())));
+  add("dram.trace.times", std::string(requests.is_relative ? "relative"
+                                      : requests.is_timed  ? "absolute"
+                                                           : "none"));
+  add("dram.trace.clock_mhz", rounded(trace_clock_mhz(run.setup())));
+}
+
+}  // namespace
+
+std::vector<Figure> dram_figures(const Run& run) {
+  const RunResult& r = run.result;
+  std::vector<Figure> figures{
+      {"dram.cycles", r.memory.last_data.count},
+      {"dram.reads", count(r.memory.reads)},
+      {"dram.writes", count(r.memory.writes)},
+      {"dram.activates", count(r.memory.activates)},
+      {"dram.row_hits", count(r.memory.row_hits())},
+      {"dram.row_misses", count(r.memory.row_misses())},
+      {"dram.row_conflicts", count(r.memory.row_conflicts)},
+      {"dram.refreshes", count(r.memory.refreshes)},
+      {"dram.longest_wait", r.requests ? r.requests->most_late.count : Figure::Value()},
+      {"dram.bandwidth_gb_s", rounded(bandwidth_gb_s(run))},
+      {"dram.data_bus_use", rounded(data_bus_use(run))},
+      {"dram.energy_nj", rounded(energy_nj(r))},
+  };
+  for (const EnergyUse use : all_of<EnergyUse>()) {
+    figures.push_back({fmt::format("dram.energy.{}_nj", name_of(use)),
+                       r.energy ? rounded(r.energy->by_use[use]) : Figure::Value()});
+  }
+  const double clock_ns = run.setup().memory.clock_ns;
+  add_latency(figures, "read_latency", LatencySummary::of(r.profile.latency[Direction::load]),
+              clock_ns);
+  add_latency(figures, "write_latency", LatencySummary::of(r.profile.latency[Direction::store]),
+              clock_ns);
+  add_trace(figures, run);
+  return figures;
+}
+
+}  // namespace bytelane

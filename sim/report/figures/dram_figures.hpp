@@ -1,0 +1,39 @@
+#pragma once
+
+#include "sim/report/figures/figures.hpp"
+
+namespace bytelane {
+
+/// Of the bytes that were asked for, up to the last data; a byte in a nanosecond is a GB/s.
+std::optional<double> bandwidth_gb_s(const Run& run);
+double peak_gb_s(const Setup& setup);
+/// The share of that time in which bursts had the data lines.
+std::optional<double> data_bus_use(const Run& run);
+std::optional<double> energy_nj(const Totals& totals);
+
+/// Of a DRAM trace's requests that give no length.
+unsigned request_bytes(const Setup& setup);
+/// The clock that a DRAM trace's times count.
+double trace_clock_mhz(const Setup& setup);
+/// The latency by which runs are compared: from a read's time in the trace, or from entering the
+/// queue if the trace has no times.
+std::optional<LatencySummary> shown_read_latency_ns(const Run& run);
+
+/// "3", or "1.3" with several ranks.
+std::string bank_name(const DramConfig& dram, std::size_t bank);
+
+struct LatencyBin {
+  std::uint64_t first = 0;
+  std::uint64_t last = 0;
+  EnumArray<Direction, std::uint64_t> counts;
+};
+/// From the shortest to the longest, in at most 16 bins: even, or doubling if there is a long tail.
+std::vector<LatencyBin> latency_bins(const DramProfile& profile);
+
+/// "3.91uJ", to three digits.
+std::string energy_text(double nanojoules, std::string_view gap = "");
+
+/// The figures whose names start with "dram.".
+std::vector<Figure> dram_figures(const Run& run);
+
+}  // namespace bytelane

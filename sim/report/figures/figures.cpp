@@ -1,0 +1,108 @@
+#include "sim/report/figures/figures.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "sim/report/figures/break_even.hpp"
+#include "sim/report/figures/dram_figures.hpp"
+
+namespace bytelane {
+namespace {
+
+constexpr unsigned kPinsOfAnAddressBus = 32;
+
+}  // namespace
+
+std::string Figure::text() const {
+  return std::visit(
+      []<typename T>(const T& held) {
+        if constexpr (std::is_same_v<T, std::monostate>) {
+          return std::string();
+        } else {
+          return fmt::to_string(held);
+        }
+      },
+      value);
+}
+
+Figure::Value count(std::uint64_t value) { return static_cast<std::int64_t>(value); }
+
+Figure::Value rounded(std::optional<double> value) {
+  return value ? Figure::Value(std::round(*value * 1e4) / 1e4) : Figure::Value();
+}
+
+unsigned address_pins(const Setup& setup, Policy policy) {
+  return kPinsOfAnAddressBus * (needs_per_lane_buses(setup.cpu, policy) ? setup.bus.lanes : 1);
+}
+
+std::vector<Figure> figures_of(const Run& run) {
+  const RunResult& r = run.result;
+  const bool finished = r.has_baseline();
+  std::vector<Figure> figures{
+      {"machine", run.axes.machine ? run.machine_label() : run.setup().machine_name},
+      {"memory", run.axes.memory ? run.memory_option : run.setup().memory_name},
+      {"policy", std::string(name_of(run.spec.policy))},
+      {"status", std::string(name_of(r.status))},
+  };
+  const std::size_t first_measured = figures.size();
+  figures.insert(
+      figures.end(),
+      {
+          {"what_if", r.what_if},
+          {"cycles", r.ledger.now().count},
+          {"baseline_cycles", finished ? r.baseline.now().count : Figure::Value()},
+          {"extra_cycles", finished ? (r.ledger.now() - r.baseline.now()).count : Figure::Value()},
+          {"ratio", rounded(r.ratio())},
+          {"accesses", count(r.counters.accesses)},
+          {"misaligned", count(r.counters.misaligned)},
+          {"traps", count(r.ledger.traps)},
+          {"corrupted", count(r.counters.corrupted)},
+          {"missed_values", count(r.missed_values)},
+          {"transactions", count(r.ledger.transactions)},
+          {"address_pins", count(address_pins(run.setup(), run.spec.policy))},
+      });
+  for (const Cost cost : all_of<Cost>()) {
+    figures.push_back({fmt::format("breakdown.{}", name_of(cost)), r.ledger.costs()[cost].count});
+  }
+  figures.insert(figures.end(), {
+                                    {"cache.look_ups", count(r.cache.look_ups)},
+                                    {"cache.misses", count(r.cache.misses)},
+                                    {"cache.write_backs", count(r.cache.write_backs)},
+                                    {"icache.misses", count(r.cache.instruction_misses)},
+                                });
+  std::ranges::move(dram_figures(run), std::back_inserter(figures));
+  const std::optional<BreakEven> even = break_even_of(r);
+  figures.push_back({"break_even.per_1000", even ? std::string(even->unit) : Figure::Value()});
+  for (std::size_t i = 0; i < kBreakEvenPercents.size(); ++i) {
+    figures.push_back({fmt::format("break_even.percent_{}", kBreakEvenPercents[i]),
+                       even && even->rates[i]
+                           ? Figure::Value(std::round(*even->rates[i] * 1e6) / 1e6)
+                           : Figure::Value()});
+  }
+  for (const auto& [name, counters] : r.other_memories) {
+    figures.insert(figures.end(), {{"map." + name + ".reads", count(counters.reads)},
+                                   {"map." + name + ".writes", count(counters.writes)}});
+  }
+  if (run.walk) {
+    figures.insert(figures.end(), {{"walk.size", count(run.walk->stride)},
+                                   {"walk.bytes", count(run.walk->stride * run.walk->count)}});
+  }
+  if (run.spec.program) {
+    const ProgramTotals program = r.program.value_or(ProgramTotals{});
+    figures.insert(figures.end(),
+                   {{"instructions", count(program.instructions)},
+                    {"exit_code", program.ending == Ending::Kind::exit ? count(program.exit_code)
+                                                                       : Figure::Value()},
+                    {"ended_by", std::string(name_of(program.ending))},
+                    {"output_differs", r.output_differs}});
+  }
+  figures.push_back(
+      {"side_effect_cycles", finished ? r.side_effect_cycles()->count : Figure::Value()});
+  if (r.status == Status::error) {
+    for (Figure& figure : std::span(figures).subspan(first_measured)) figure.value = {};
+  }
+  return figures;
+}
+
+}  // namespace bytelane

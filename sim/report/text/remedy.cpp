@@ -1,0 +1,96 @@
+#include "sim/report/text/remedy.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "sim/report/text/program_text.hpp"
+
+namespace bytelane {
+namespace {
+
+/// Knows a routine also under the names of its variants, such as __memcpy_ppc.
+bool is_libc_routine(std::string_view function) {
+  constexpr std::array kRoutines =
+      name_list("memcpy", "mempcpy", "memmove", "memset", "memcmp", "memchr", "bcopy", "bzero",
+                "strcpy", "stpcpy", "strncpy", "strcmp", "strncmp", "strlen", "strchr", "wordcopy");
+  const std::size_t start = std::min(function.find_first_not_of('_'), function.size());
+  // Without the reserved underscore, a name such as memcpy_test is the user's own.
+  const std::size_t end = start == 0 ? function.size() : function.find('_', start);
+  return std::ranges::count(kRoutines, function.substr(start, end - start)) != 0;
+}
+
+std::string_view target_of(const Setup& setup) {
+  return setup.compiler.abi ? kAbis[*setup.compiler.abi].triple : "";
+}
+
+/// The option that stops the compiler from making misaligned accesses of its own. It is empty
+/// where the compiler makes none by default, or has no such option.
+std::string_view strict_option(const Run& run) {
+  const Setup& setup = run.setup();
+  if (target_of(setup).starts_with("arm")) {
+    const bool splits = setup.cpu.rules[AccessClass::integer].action == Action::split;
+    return splits ? "-mno-unaligned-access" : "";
+  }
+  return run.spec.program || target_of(setup).starts_with("powerpc") ? "-mstrict-align" : "";
+}
+
+std::string remedy_for_misalignment(const Run& run, const Access& access, unsigned alignment) {
+  const Site site = access.pc && !run.walk ? site_of(run, *access.pc) : Site{};
+  // Compilers use only integer instructions for data that they know may be misaligned.
+  const std::string_view option = access.kind == AccessClass::integer ? strict_option(run) : "";
+  if (is_libc_routine(site.function)) {
+    return fmt::format(
+        "This is the C library's own code, which no option of your build changes. Link a library "
+        "that was built for strict alignment, or give {} buffers at multiples of {}.",
+        site.function, alignment);
+  }
+  const std::string pad =
+      fmt::format("Keep the data at a multiple of {} by padding the struct or buffer", alignment);
+  // On x86, memcpy of a word compiles to the same instruction as the cast.
+  if (target_of(run.setup()).find("86") != std::string_view::npos) return pad + '.';
+  if (option.empty()) return pad + ", or copy it with memcpy in place of a cast pointer.";
+  return fmt::format(
+      "{}. If it must stay where it is, build with {}: without that, the compiler may make such "
+      "an access from memcpy or from a field of a packed struct. No option mends a cast pointer, "
+      "so replace a cast with one of those two.{}",
+      pad, option,
+      run.spec.program && site.file.empty()
+          ? " This code has no line numbers; if it is a library's, build that library so too."
+          : "");
+}
+
+}  // namespace
+
+std::string remedy_for(const Run& run, const Access& access, const Verdict& verdict) {
+  if (access.kind == AccessClass::zero_line) {
+    return verdict.reason == Reason::zero_line_cache_off
+               ? "Turn the data cache on first, and until then clear memory with plain stores, "
+                 "not with a memset that zeroes cache lines."
+               : "Clear such memory with plain stores, not with a memset that zeroes cache lines.";
+  }
+  if (access.kind == AccessClass::atomic) {
+    return fmt::format(
+        "Keep an atomic variable at a multiple of {}: take it out of the packed struct, or pad "
+        "before it.",
+        verdict.alignment);
+  }
+  switch (verdict.reason) {
+    case Reason::device:
+      return "If this is RAM that only lies in a device region, as external SDRAM may, map it as "
+             "normal memory: on a Cortex-M, with a region of the MPU. Reach a real device only "
+             "with aligned accesses through a volatile pointer; memcpy may use misaligned ones.";
+    case Reason::always_traps:
+      if (access.kind == AccessClass::string) return "Move the bytes with plain loads and stores.";
+      return access.kind == AccessClass::multiple && target_of(run.setup()).starts_with("powerpc")
+                 ? "Use a plain load or store for each register, as GCC does with -mno-multiple."
+                 : "Use a plain load or store for each register.";
+    case Reason::crosses_boundary:
+      return fmt::format("Keep the data at a multiple of {}.", std::bit_ceil(access.size));
+    default:
+      return remedy_for_misalignment(run, access, verdict.alignment);
+  }
+}
+
+}  // namespace bytelane

@@ -1,0 +1,90 @@
+#include "sim/report/text/run_text.hpp"
+
+#include "sim/report/table.hpp"
+#include "sim/report/text.hpp"
+#include "sim/report/text/caveats.hpp"
+#include "sim/report/text/dram_text.hpp"
+#include "sim/report/text/notes.hpp"
+#include "sim/report/text/site_text.hpp"
+
+namespace bytelane {
+namespace {
+
+constexpr std::size_t kBarWidth = 30;
+
+std::string title(const Run& run) {
+  if (run.result.requests) return run.scenario->name + " on " + describe_dram(run.setup());
+  return fmt::format("{} on {}, policy {}{}", run.scenario->name, describe(run.setup()),
+                     name_of(run.spec.policy),
+                     run.result.what_if ? " (a what-if: the real core cannot do this)" : "");
+}
+
+std::string summary(const Run& run) {
+  const RunResult& r = run.result;
+  Table table("<><", "  ");
+  const auto add = [&](const std::string& name, auto count, const std::string& remark) {
+    table.add({name, std::to_string(count), remark});
+  };
+  const std::optional<double> ratio = r.ratio();
+  add("cycles", r.ledger.now().count,
+      ratio     ? fmt::format("{:.2f}x the aligned baseline of {}", *ratio, r.baseline.now().count)
+      : r.fault ? "until the fault"
+                : "");
+  if (const std::int64_t cycles = r.side_effect_cycles().value_or(CpuCycle{}).count; cycles != 0) {
+    add("side effects", cycles,
+        fmt::format("cycles from other cache lines and DRAM rows; the accesses themselves add {}",
+                    r.charged_cycles.count));
+  }
+  if (run.walk)
+    add("bytes", run.walk->stride * run.walk->count,
+        fmt::format("{} of {}", counted(run.walk->count, "struct"), run.walk->stride));
+  if (r.program) add("instructions", r.program->instructions, "");
+  add("accesses", r.counters.accesses,
+      fmt::format("{} misaligned, {}", r.counters.misaligned, counted(r.ledger.traps, "trap")));
+  if (run.setup().cache.on()) {
+    add("cache look-ups", r.cache.look_ups,
+        counted(r.cache.misses, "miss", "misses") + ", " +
+            counted(r.cache.write_backs, "write-back"));
+  }
+  if (r.cache.instruction_misses != 0)
+    add("fetch misses", r.cache.instruction_misses, "in the instruction cache");
+  add("transactions", r.ledger.transactions,
+      ratio ? fmt::format("{} if aligned", r.baseline.transactions) : "");
+
+  const auto add_memory = [&](std::string_view name, const MemoryCounters& m) {
+    add(fmt::format("{} accesses", name), m.reads + m.writes,
+        counted(m.reads, "read") + ", " + counted(m.writes, "write"));
+  };
+  for (const auto& [name, counters] : r.other_memories) add_memory(name, counters);
+  add_memory(run.setup().memory.kind == MemoryKind::sram ? "SRAM" : "DRAM", r.memory);
+  for (Cells& row : r.energy ? dram_rows(run) : std::vector<Cells>{}) table.add(std::move(row));
+  return table.text();
+}
+
+std::string breakdown(const Run& run) {
+  const Ledger& time = run.result.ledger;
+  if (time.now().count == 0) return "";
+  Table table("<>>=", "  ");
+  for (const Cost cost : all_of<Cost>()) {
+    const std::int64_t cycles = time.costs()[cost].count;
+    const double share = static_cast<double>(cycles) / static_cast<double>(time.now().count);
+    table.add({cost_label(cost, run.setup()), std::to_string(cycles),
+               fmt::format("{:.1f}%", 100 * share), bar(share, kBarWidth)});
+  }
+  return "Where the cycles went\n" + table.text();
+}
+
+}  // namespace
+
+std::string run_text(const Run& run) {
+  const Run* const only = &run;
+  const std::string figures =
+      run.result.requests ? request_text(run)
+                          : join_sections({summary(run), breakdown(run), site_text({&only, 1})});
+  return join_sections(
+      {styled(Style::title, paragraph(title(run))) + paragraph(describe_requests(run)) +
+           paragraph(run.scenario->description),
+       figures, caveat_text(caveats_of({&run, 1}, {kWhatIf})), paragraph(run.scenario->lesson)});
+}
+
+}  // namespace bytelane

@@ -1,0 +1,65 @@
+#include "sim/report/text/sites.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "sim/report/text/program_text.hpp"
+
+namespace bytelane {
+namespace {
+
+bool has_line(const Site& site) { return !site.file.empty() && site.line > 0; }
+
+bool is_same_site(const SiteCharge& a, const SiteCharge& b) {
+  return has_line(a.site) ? a.site.line == b.site.line && a.site.file == b.site.file
+                          : a.costliest->pc == b.costliest->pc;
+}
+
+}  // namespace
+
+std::vector<SiteCharge> sites_of(const Run& run) {
+  std::vector<SiteCharge> sites;
+  sites.reserve(run.result.hot_spots.size());
+  std::map<std::pair<int, std::string>, std::size_t> index_of_line;
+  for (const HotSpot& spot : run.result.hot_spots) {
+    Site site = site_of(run, spot.pc);
+    const std::size_t index =
+        has_line(site)
+            ? index_of_line.try_emplace({site.line, site.file}, sites.size()).first->second
+            : sites.size();
+    if (index == sites.size()) sites.push_back({{}, std::move(site), &spot});
+    SiteCharge& sum = sites[index];
+    sum.misaligned += spot.misaligned;
+    sum.extra_cycles += spot.extra_cycles;
+    sum.offsets |= spot.offsets;
+    ++sum.pcs;
+  }
+  // The PCs come costliest first, so only adding some of them up can change the order.
+  if (sites.size() < run.result.hot_spots.size())
+    std::ranges::stable_sort(sites, &Charge::outranks);
+  return sites;
+}
+
+SiteRanking::SiteRanking(std::span<const Run* const> runs, std::size_t most_rows) {
+  bool any_side_effect = false;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const std::vector<SiteCharge> sites = sites_of(*runs[i]);
+    if (i == 0) all_sites = sites.size();
+    while (rows.size() < std::min(all_sites, most_rows)) rows.push_back({sites[rows.size()]});
+    for (Row& row : rows) {
+      const auto same = std::ranges::find_if(
+          sites, [&](const SiteCharge& site) { return is_same_site(row, site); });
+      row.by_run.push_back(same == sites.end() ? CpuCycle{} : same->extra_cycles);
+    }
+    const std::optional<CpuCycle> side_effect = runs[i]->result.side_effect_cycles();
+    side_effects.push_back(side_effect ? std::to_string(side_effect->count) : "-");
+    any_side_effect = any_side_effect || side_effect.value_or(CpuCycle{}).count != 0;
+  }
+  if (!any_side_effect) side_effects.clear();
+  heading = fmt::format("The costliest {}, in the cycles that their own accesses add",
+                        std::ranges::any_of(rows, has_line, &Row::site) ? "source lines" : "PCs");
+}
+
+}  // namespace bytelane

@@ -1,0 +1,135 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "tests/support/boards.hpp"
+#include "tests/support/compilers.hpp"
+
+// Programs give the same figures as records, watched, at pin level, and around a waveform's window.
+
+namespace bytelane::test {
+namespace {
+
+class ProgramEngines : public CompilingTest {
+ protected:
+  void expect_agreement(const std::string& arguments) const {
+    SCOPED_TRACE(arguments);
+    const std::string command = "bytelane run " + arguments + " --json - ";
+    const Outcome fast = shell(command);
+    ASSERT_THAT(fast.out, testing::HasSubstr("\"instructions\"")) << fast.err;
+    ASSERT_GT(Json(fast.out).number("misaligned"), 0);
+    const std::string window =
+        fmt::format("--vcd /dev/null --vcd-from {}", std::stoll(Json(fast.out)["cycles"]) / 2);
+    for (const std::string& way :
+         {std::string("--log /dev/null"), std::string("--engine pin"), window})
+      EXPECT_EQ(shell(command + way).out, fast.out) << way;
+  }
+};
+
+/// A loop of loads and stores of every size, a fifth of them misaligned, between runs of other
+/// instructions. Its exit code sums up what it loaded.
+std::string random_program(Random& random) {
+  std::string body;
+  for (int i = 0; i < 150; ++i) {
+    const auto [type, size] = pick<std::pair<const char*, unsigned>>(
+        random, {{"char", 1}, {"short", 2}, {"int", 4}, {"int", 4}, {"long long", 8}});
+    const auto offset = pick(random, {0, 0xFE0, 0x4000, 0x8FE0}) + size * (random() % 12) +
+                        (random() % 5 == 0 ? random() % size : 0);
+    const std::string place = fmt::format("*(volatile {}*)hide(data + {})", type, offset);
+    body += pick<std::string>(
+        random, {"sum += " + place + ";", "sum += " + place + ";", place + " = sum;",
+                 "sum = sum * 33 + (sum >> 7 ^ 0x12345);", "if (sum & 4) sum += " + place + ";",
+                 fmt::format("sum += table[{}];", random() % 16),
+                 fmt::format("COPY_DOUBLE(hide(data + {}));", offset)});
+  }
+  return R"c(_Alignas(4096) char data[0xA000];
+    static const int constants[16] = {3, 1, 4, 1, 5, 9, 2, 6};
+    static inline void* hide(const void* p) { __asm__("" : "+r"(p)); return (void*)p; }
+    #ifdef __riscv
+    #define COPY_DOUBLE(p)
+    #define EXIT(code) __asm__ volatile("mv a0, %0; li a7, 93; ecall" : : "r"(code) : "a0")
+    #else
+    #define COPY_DOUBLE(p) __asm__ volatile("lfd 0, 0(%0); stfd 0, 8(%0)" : : "b"(p) : "fr0")
+    #define EXIT(code) __asm__ volatile("mr 3, %0; li 0, 1; sc" : : "r"(code) : "r3")
+    #endif
+    void _start(void) {
+      const volatile int* table = hide(constants);
+      unsigned sum = *(volatile int*)hide(data + 1) + 1;
+      for (int round = 0; round < 6; round++) {)c" +
+         body + "}\nEXIT(sum % 251); }";
+}
+
+/// The programs have their code at 0x10F00 and their data at 0x40000.
+std::string random_machine(Random& random, bool is_ppc) {
+  const auto set = [&](const char* key, std::initializer_list<const char*> values) {
+    return fmt::format(" --set '{}={}'", key, pick(random, values));
+  };
+  const std::string memory = pick(random, {"sram", "sdr-133", "sdr-133", "ddr3-1600", "ddr4-2400"});
+  std::string options = fmt::format("--machine {} --memory {} --policy {}",
+                                    is_ppc ? pick(random, {"ppc750", "ppc405", "ppc440-strict"})
+                                           : pick(random, {"rv32-trap", "rv32-split"}),
+                                    memory, pick(random, {"native", "split", "trap", "per-lane"}));
+  options += set("bus.lanes", {"1", "2", "4", "4", "8"}) +
+             set("bus.byte_enables", {"true", "true", "false"});
+  options += set("cache.size", {"0", "0", "256", "1024"}) +
+             set("cpu.clock_multiple", {"1", "1", "3", "4"});
+  options += set("cpu.fetch_from_bus", {"true", "false"}) + set("icache.size", {"0", "0", "128"});
+  options += set("handler.saved_registers", {"2"}) + set("handler.decode_cycles", {"5"});
+  options += set("handler.float_cycles", {"9"}) + set("handler.byte_cycles", {"1"});
+  if (memory != "sram") {
+    options +=
+        set("dram.page_policy", {"open", "open", "closed"}) + set("dram.ranks", {"1", "1", "2"});
+    options += set("dram.mapping", {"row|bank|column", "row|column|bank"});
+    options += set("dram.timing.tWR", {"2 clocks", "15 ns"});
+    if (memory == "sdr-133") options += set("dram.timing.tREFI", {"61 clocks", "7.8 us"});
+    if (memory == "ddr3-1600") options += set("dram.timing.tWTR", {"2 clocks", "30 clocks"});
+  }
+  if (random() % 3 == 0) {
+    options += set("map.rom.kind", {"flash", "flash", "sram"}) +
+               set("map.rom.start", {"0x10000", "0x11000"});
+    options += set("map.rom.size", {"0x1000"}) + set("map.rom.wait_states", {"0", "3"});
+    options += set("map.ram.kind", {"sram"}) + set("map.ram.start", {"0x41000"}) +
+               set("map.ram.size", {"0x4000"});
+  }
+  if (random() % 4 == 0) {
+    options += set("regions.io.start", {"0x40020", "0x11000"}) + set("regions.io.size", {"0x1000"});
+    options += set("regions.io.kind", {"uncached"});
+  }
+  return options;
+}
+
+TEST_F(ProgramEngines, AgreeOnRandomProgramsAndMachines) {
+  Random random(1 + seed_offset());
+  for (int program = 0; program < 4; ++program) {
+    const bool is_ppc = program % 2 == 0;
+    build((is_ppc ? kPpc + "-Wl,--build-id=none " : kRv32) + kBare +
+              "-O1 -Wl,-Ttext=0x10F00,-Tbss=0x40000 ",
+          random_program(random));
+    for (int machine = 0; machine < 12; ++machine)
+      expect_agreement("a.out " + random_machine(random, is_ppc));
+  }
+}
+
+TEST_F(ProgramEngines, AgreeOnTheExamples) {
+  make("packet.ppc packet.rv32 checksum-fixup.rv32 doubles.ppc");
+  for (const std::string run :
+       {"packet.ppc --set cache.size=512", "checksum-fixup.rv32 --memory sdr-133",
+        "checksum-fixup.rv32 --set cpu.fetch_from_bus=true",
+        "doubles.ppc --machine ppc440-strict --set cache.size=256 --policy split",
+        "packet.rv32 --memory sdr-133 --policy split --only flow_of"})
+    expect_agreement(run + " --max-instructions 60000");
+}
+
+TEST_F(ProgramEngines, AgreeOnTheBaselineWhenRowHitsFollowATrap) {
+  build(kPpc + kBare,
+        ".globl _start\n_start: li 4, 100\nmtctr 4\n1: lwz 3, 1(1)\nlwz 3, 0(1)\nlwz 3, 0(1)\n"
+        "lfd 1, 0(1)\nbdnz 1b\nli 3, 0\nli 0, 1\nsc\n",
+        "a.s");
+  const std::string run =
+      "a.out --policy trap --memory ddr3-1600 --set cache.size=0 --set cpu.clock_multiple=1 "
+      "--set 'dram.timing.tWR=2 clocks' --set 'dram.timing.tWTR=2 clocks'";
+  expect_agreement(run);
+  EXPECT_GT(json("run " + run).number("ratio"), 10);
+}
+
+}  // namespace
+}  // namespace bytelane::test
