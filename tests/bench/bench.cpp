@@ -2,6 +2,7 @@
 
 #include <fmt/os.h>
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
@@ -9,13 +10,13 @@
 #include <systemc>
 
 #include "tests/bench/measure.hpp"
+#include "tests/bench/programs.hpp"
 #include "tests/bench/socket_reader.hpp"
 
 namespace bytelane::bench {
 namespace {
 
 constexpr unsigned kLines = 4'000'000;
-const std::string kProgram = BYTELANE_PROGRAM;
 
 /// A third are stores, and a tenth misaligned.
 void write_trace(const std::string& name, unsigned lines,
@@ -41,12 +42,6 @@ void write_inputs() {
   measure({"valgrind", "--tool=lackey", "--trace-mem=yes", "--log-file=lackey", "gzip", "-c",
            "/usr/share/common-licenses/GPL-3"},
           1);
-}
-
-void report(const std::string& what, double figure, const char* unit, bool met,
-            const std::string& detail) {
-  fmt::print("  {:<24}{:>7.2f} {:<3} {:<7} {}\n", what, figure, unit, met ? "ok" : "MISSED",
-             detail);
 }
 
 void fast_engine() {
@@ -98,12 +93,46 @@ void tlm_socket() {
   }
 }
 
+std::string merge_cycles_up_to(unsigned count) {
+  std::string values = "cpu.merge_cycles=0";
+  for (unsigned i = 1; i < count; ++i) values += fmt::format(",{}", i);
+  return values;
+}
+
+void growth() {
+  fmt::print("Ten times the input: CPU time over that of the smaller; at most 12\n");
+  const auto compare = [](const std::string& what, unsigned size, const auto& usage_for) {
+    const double small = usage_for(size).cpu_seconds;
+    const Usage large = usage_for(10 * size);
+    report(what, large.cpu_seconds / small, "",
+           large.cpu_seconds <= 12 * small && large.peak_megabytes < 400,
+           fmt::format("{:.2f} s and {:.0f} MB for {}", large.cpu_seconds, large.peak_megabytes,
+                       10 * size));
+  };
+  compare("points of a sweep", 1000, [](unsigned points) {
+    return measure({kProgram, "compare", "word-at-1", "--vary", merge_cycles_up_to(points)}, 1);
+  });
+  compare("PCs, compare --json", 24'000, [](unsigned pcs) {
+    {
+      auto file = fmt::output_file("pcs");
+      for (unsigned i = 0; i < pcs; ++i) file.print("load {} 4 pc={}\n", 4 * (i % 1024) + 1, 4 * i);
+    }
+    return measure({kProgram, "compare", "pcs", "--json", "-"}, 2);
+  });
+  fmt::output_file("maps.c").print("{}", R"(#include <stdlib.h>
+#include <sys/mman.h>
+int main(int, char** v) { for (int n = atoi(v[1]); n > 0; --n) mmap(0, 4096, 3, 0x22, -1, 0); })");
+  measure({"powerpc-linux-gnu-gcc", "-std=c2x", "-O2", "-static", "maps.c", "-o", "maps"}, 1);
+  compare("live maps", 10'000, [](unsigned maps) {
+    return measure({kProgram, "run", "maps", "--json", "-", "--", std::to_string(maps)});
+  });
+}
+
 void sweep() {
   fmt::print("A sweep of 1,000 points: CPU time for each, over that of a run by itself; under 1\n");
-  std::string values = "cpu.merge_cycles=0";
-  for (int i = 1; i < 1000; ++i) values += fmt::format(",{}", i);
   const double each =
-      measure({kProgram, "compare", "word-at-1", "--vary", values}).cpu_seconds / 1000;
+      measure({kProgram, "compare", "word-at-1", "--vary", merge_cycles_up_to(1000)}).cpu_seconds /
+      1000;
   const double alone = measure({kProgram, "run", "word-at-1"}, 20).cpu_seconds;
   report("word-at-1", each / alone, "", each < alone, fmt::format("{:.1f} ms", 1000 * each));
 }
@@ -171,36 +200,6 @@ void pin_engine() {
   }
 }
 
-void programs() {
-  fmt::print("Programs, on sdr-133: CPU time over qemu-user's; a geometric mean of at most 6\n");
-  struct Target {
-    std::string name, compiler, qemu;
-  };
-  for (const auto& [name, compiler, qemu] :
-       {Target{"ppc750", "powerpc-linux-gnu-gcc", "qemu-ppc"},
-        {"rv32-trap", "riscv64-unknown-elf-gcc -march=rv32imac -mabi=ilp32", "qemu-riscv32"}}) {
-    double product = 1;
-    std::string each;
-    const std::array kernels{"sort", "crc", "hash", "matrix", "sieve"};
-    for (const char* kernel : kernels) {
-      measure(
-          {"sh", "-c",
-           fmt::format(
-               "{} -O2 -static -nostdlib -ffreestanding -Wl,--no-relax -DKERNEL={} -DROUNDS=400 "
-               "'{}/tests/programs/kernels.c' -o kernel",
-               compiler, kernel, BYTELANE_SOURCE)},
-          1);
-      const double ratio =
-          measure({kProgram, "run", "kernel", "--memory", "sdr-133", "--json", "-"}).cpu_seconds /
-          measure({qemu, "kernel"}).cpu_seconds;
-      product *= ratio;
-      each += fmt::format("{}{} {:.1f}", each.empty() ? "" : ", ", kernel, ratio);
-    }
-    const double mean = std::pow(product, 1.0 / kernels.size());
-    report(name, mean, "", mean <= 6, each);
-  }
-}
-
 void waveform_window() {
   fmt::print(
       "A window at the first trap, after 100 million instructions: CPU time over the plain run's; "
@@ -250,26 +249,34 @@ void memory() {
 }  // namespace
 }  // namespace bytelane::bench
 
-int sc_main(int /*argc*/, char* /*argv*/[]) {
+int sc_main(int argc, char* argv[]) {
   namespace fs = std::filesystem;
   namespace bench = bytelane::bench;
   const fs::path folder = fs::path(BYTELANE_PROGRAM).parent_path().parent_path() / "bench-files";
   fs::create_directories(folder);
   fs::current_path(folder);
+  using Part = std::pair<std::string_view, void (*)()>;
+  const std::vector<Part> parts{
+      {"traces", bench::fast_engine},   {"dram", bench::dram_traces},
+      {"tlm", bench::tlm_socket},       {"sweep", bench::sweep},
+      {"growth", bench::growth},        {"outputs", bench::outputs},
+      {"layout", bench::layouts},       {"pins", bench::pin_engine},
+      {"programs", bench::programs},    {"window", bench::waveform_window},
+      {"start", bench::small_scenario}, {"memory", bench::memory}};
+  const std::vector<std::string_view> wanted(argv + 1, argv + argc);
+  for (const std::string_view name : wanted) {
+    if (std::ranges::count(parts, name, &Part::first) != 0) continue;
+    fmt::print(stderr, "The parts are:");
+    for (const Part& part : parts) fmt::print(stderr, " {}", part.first);
+    fmt::print(stderr, "\n");
+    return 2;
+  }
   bench::write_inputs();
-  bench::fast_engine();
-  bench::dram_traces();
-  bench::tlm_socket();
-  bench::sweep();
-  bench::outputs();
-  bench::layouts();
-  bench::pin_engine();
-  bench::programs();
-  bench::waveform_window();
-  bench::small_scenario();
-  bench::memory();
+  for (const auto& [name, run] : parts) {
+    if (wanted.empty() || std::ranges::count(wanted, name) != 0) run();
+  }
   fs::remove_all(folder);
-  return 0;
+  return bench::missed_a_target() ? 1 : 0;
 }
 
 int main(int argc, char* argv[]) {

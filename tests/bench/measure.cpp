@@ -1,6 +1,7 @@
 #include "tests/bench/measure.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,6 +12,8 @@
 
 namespace bytelane::bench {
 namespace {
+
+bool any_missed = false;
 
 double seconds(timeval time) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
@@ -48,5 +51,14 @@ Usage measure(const std::vector<std::string>& command, int runs) {
   arguments.push_back(nullptr);
   return measure([&] { _exit(execvp(arguments.front(), arguments.data())); }, runs);
 }
+
+void report(const std::string& what, double figure, const char* unit, bool met,
+            const std::string& detail) {
+  fmt::print("  {:<34}{:>7.2f} {:<3} {:<7} {}\n", what, figure, unit, met ? "ok" : "MISSED",
+             detail);
+  any_missed = any_missed || !met;
+}
+
+bool missed_a_target() { return any_missed; }
 
 }  // namespace bytelane::bench

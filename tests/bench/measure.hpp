@@ -6,6 +6,8 @@
 
 namespace bytelane::bench {
 
+inline const std::string kProgram = BYTELANE_PROGRAM;
+
 struct Usage {
   double cpu_seconds = 0;  ///< User and system.
   double wall_seconds = 0;
@@ -15,5 +17,10 @@ struct Usage {
 /// The best of a few runs, each in a process of its own whose standard output is dropped.
 Usage measure(const std::function<void()>& work, int runs = 3);
 Usage measure(const std::vector<std::string>& command, int runs = 3);
+
+/// Prints a figure, and whether it has met its target.
+void report(const std::string& what, double figure, const char* unit, bool met,
+            const std::string& detail);
+bool missed_a_target();
 
 }  // namespace bytelane::bench

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace bytelane::bench {
+
+/// Times programs on every kind of memory, with the caches and timed fetch on and off.
+void programs();
+
+}  // namespace bytelane::bench
