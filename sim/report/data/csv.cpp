@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 #include "sim/report/figures/figures.hpp"
@@ -16,12 +17,15 @@ std::vector<Figure> row_of(const Run& run) {
   if (run.axes.input) row.push_back({"input", run.scenario->name});
   for (const Setting& setting : run.varied) row.push_back({setting.key, setting.text()});
   for (Figure& figure : figures_of(run)) row.push_back(std::move(figure));
+  return row;
+}
+
+std::string note_kinds(const Run& run) {
   std::vector<std::string> kinds;
   for (const Caveat& caveat : caveats_of(run)) {
     if (std::ranges::count(kinds, caveat.note.kind) == 0) kinds.push_back(caveat.note.kind);
   }
-  row.push_back({"notes", fmt::to_string(fmt::join(kinds, " "))});
-  return row;
+  return fmt::to_string(fmt::join(kinds, " "));
 }
 
 }  // namespace
@@ -36,25 +40,23 @@ std::string csv_text(const std::string& text) {
 }
 
 std::string runs_csv(std::span<const Run> runs, std::span<const Run> all) {
-  // Programs and walks have figures of their own.
-  std::vector<std::string> columns;
-  for (const Scenario* last = nullptr; const Run& run : all) {
-    if (std::exchange(last, run.scenario.get()) == run.scenario.get()) continue;
+  // Programs, walks and memory maps have figures of their own, so any run may add columns.
+  std::unordered_map<std::string, std::size_t> column_of;
+  std::vector<std::string> cells;
+  for (const Run& run : all) {
     for (const Figure& figure : row_of(run)) {
-      if (std::ranges::count(columns, figure.name) == 0) columns.push_back(figure.name);
+      if (column_of.try_emplace(figure.name, cells.size()).second)
+        cells.push_back(csv_text(figure.name));
     }
   }
-  std::vector<std::string> cells(columns.size());
-  std::ranges::transform(columns, cells.begin(), csv_text);
-  std::string csv = fmt::format("{}\n", fmt::join(cells, ","));
+  std::string csv = fmt::format("{},notes\n", fmt::join(cells, ","));
   for (const Run& run : runs) {
     std::ranges::fill(cells, "");
     for (const Figure& figure : row_of(run)) {
       const auto* text = std::get_if<std::string>(&figure.value);
-      cells[std::ranges::find(columns, figure.name) - columns.begin()] =
-          text != nullptr ? csv_text(*text) : figure.text();
+      cells[column_of.at(figure.name)] = text != nullptr ? csv_text(*text) : figure.text();
     }
-    csv += fmt::format("{}\n", fmt::join(cells, ","));
+    csv += fmt::format("{},{}\n", fmt::join(cells, ","), note_kinds(run));
   }
   return csv;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "sim/report/figures/break_even.hpp"
@@ -11,6 +12,18 @@ namespace bytelane {
 namespace {
 
 constexpr unsigned kPinsOfAnAddressBus = 32;
+
+/// The names come from the setup, because CSV headers and [expect] need them before any run.
+void add_map_figures(std::vector<Figure>& figures, const Run& run) {
+  const std::vector<MemoryUse>& uses = run.result.other_memories;
+  for (const MapEntry& entry : run.setup().map) {
+    if (entry.kind == MapEntry::Kind::main) continue;
+    const auto use = std::ranges::find(uses, entry.name, &MemoryUse::name);
+    const MemoryCounters counters = use != uses.end() ? use->counters : MemoryCounters{};
+    figures.push_back({"map." + entry.name + ".reads", count(counters.reads)});
+    figures.push_back({"map." + entry.name + ".writes", count(counters.writes)});
+  }
+}
 
 }  // namespace
 
@@ -80,10 +93,7 @@ std::vector<Figure> figures_of(const Run& run) {
                            ? Figure::Value(std::round(*even->rates[i] * 1e6) / 1e6)
                            : Figure::Value()});
   }
-  for (const auto& [name, counters] : r.other_memories) {
-    figures.insert(figures.end(), {{"map." + name + ".reads", count(counters.reads)},
-                                   {"map." + name + ".writes", count(counters.writes)}});
-  }
+  add_map_figures(figures, run);
   if (run.walk) {
     figures.insert(figures.end(), {{"walk.size", count(run.walk->stride)},
                                    {"walk.bytes", count(run.walk->stride * run.walk->count)}});
