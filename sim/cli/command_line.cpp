@@ -97,7 +97,7 @@ void add_layout(Subcommand& c, Options& o) {
   c.add("-I", o.include_folders, "FOLDER", "Where included headers are");
   c.add("-D", o.macros, "NAME[=VALUE]", "Define a macro");
   c.add("--pack", o.pack, "N", "As MSVC's /Zp and GCC's -fpack-struct");
-  c.add("--base", o.base, "ADDRESS", "Where the array starts; default 0");
+  c.add("--base", o.base, "ADDRESS", "Where the array starts; default the main memory's start");
   c.add("--count", o.count, "N", "Structs in the array; default 100");
   add_reports(c, o);
 }

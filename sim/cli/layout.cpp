@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <atomic>
 #include <future>
 #include <map>
 
@@ -31,7 +32,8 @@ Header header_of(const Options& options) {
 LayoutRun layout_run_of(const Options& options, const Run& planned) {
   LayoutRun run{planned.spec.setup, planned.spec.policy};
   if (options.count) run.count = Setting{"--count", {*options.count}}.number(1, kMostWalked);
-  if (options.base) run.base = Setting{"--base", {*options.base}}.number(0, kFarthestBase);
+  run.base = options.base ? Setting{"--base", {*options.base}}.number(0, kFarthestBase)
+                          : main_memory_range(*run.setup).first;
   return run;
 }
 
@@ -73,7 +75,8 @@ std::vector<Analyses> analyse_all(std::span<const Layouts> by_abi, std::span<con
 
   const Setup& setup = *run.setup;
   const auto simulate = [&](const Walk& walk) { return simulate_walk(walk, setup, run.policy); };
-  const WalkSetup walks{setup.cpu, setup.compiler, setup.capacity(), simulate, run.count, run.base};
+  const WalkSetup walks{setup.cpu, setup.compiler, main_memory_range(setup).size,
+                        simulate,  run.count,      run.base};
   std::vector<Analyses> records(sources.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {

@@ -86,7 +86,7 @@ void derive_defaults(Setup& setup) {
   for (CacheConfig* one : {&cache, &setup.cpu.instruction_cache}) {
     if (one->on()) one->ways = std::clamp(one->size / one->line, 1U, one->ways);
   }
-  // Flash matters mostly for the code in it.
+  // Flash mostly holds code, so a machine that has some times its instruction fetches by default.
   if (!setup.settings.has("cpu.fetch_from_bus"))
     setup.cpu.fetch_from_bus =
         std::ranges::count(setup.map, MapEntry::Kind::flash, &MapEntry::kind) != 0;
@@ -102,14 +102,26 @@ void derive_defaults(Setup& setup) {
   }
 }
 
+void place_generated_accesses(Setup& setup) {
+  if (setup.pattern && !setup.settings.has("pattern.address"))
+    setup.pattern->address = main_memory_range(setup).first;
+  if (setup.walk && !setup.settings.has("walk.base"))
+    setup.walk->base = main_memory_range(setup).first;
+}
+
 }  // namespace
+
+AddressRange main_memory_range(const Setup& setup) {
+  if (setup.map.empty()) return {0, setup.capacity()};
+  return setup.build_memories(Policy::native).main.range;
+}
 
 Setup make_setup(const Setting& machine, const std::optional<Setting>& memory,
                  const Settings& overrides, const std::optional<Setting>& fallback_memory) {
   static const Settings default_machine =
       read_toml(locate(Shelf::machines, {"machine", {std::string(kDefaultMachine)}}));
   Setup setup;
-  setup.cpu.handler.installed = false;  // Until a file names one.
+  setup.cpu.handler.installed = false;  // A machine has a trap handler only if a file names one.
 
   const std::filesystem::path machine_file = locate(Shelf::machines, machine);
   Settings of_machine = read_part(Shelf::machines, machine_file, setup);
@@ -140,6 +152,7 @@ Setup make_setup(const Setting& machine, const std::optional<Setting>& memory,
   apply_keys(setup.settings, setup);
   derive_defaults(setup);
   check_consistent(setup);
+  place_generated_accesses(setup);
   return setup;
 }
 

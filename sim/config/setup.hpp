@@ -17,8 +17,8 @@ inline constexpr std::string_view kDramTraceMemory = "ddr4-2400";
 struct Setup : BoardConfig {
   std::string machine_name;
   std::string memory_name;
-  std::optional<std::uint32_t> request_bytes;  ///< In a DRAM trace that gives no length.
-  std::optional<double> trace_clock_ns;        ///< What its times count, if not the chips' clocks.
+  std::optional<std::uint32_t> request_bytes;  ///< The size of a request that gives no length.
+  std::optional<double> trace_clock_ns;        ///< A DRAM trace's clock, if not the chips'.
   CompilerConfig compiler;
   std::optional<Pattern> pattern;
   std::optional<WalkConfig> walk;
@@ -27,10 +27,10 @@ struct Setup : BoardConfig {
   EnumArray<AccessClass, std::string> rule_notes;
   std::string device_note;
 
-  std::vector<Note> notes;  ///< On settings that were dropped or have no effect.
+  std::vector<Note> notes;  ///< Caveats on settings, such as those that have no effect.
 
-  Settings settings;                         ///< What all the above was made from.
-  std::vector<std::filesystem::path> files;  ///< Where those came from, the machine's first.
+  Settings settings;                         ///< The merged settings behind this setup.
+  std::vector<std::filesystem::path> files;  ///< The files that were read, the machine's first.
 };
 
 /// With no `memory`, the machine names it, or else `fallback_memory` does, or else the default
@@ -38,7 +38,10 @@ struct Setup : BoardConfig {
 Setup make_setup(const Setting& machine, const std::optional<Setting>& memory,
                  const Settings& overrides, const std::optional<Setting>& fallback_memory = {});
 
-/// As if cache.size had been 0.
+/// The main memory's place on the bus. Generated accesses start there unless they are told where.
+AddressRange main_memory_range(const Setup& setup);
+
+/// The setup as it would be with cache.size = 0, derived defaults included.
 Setup without_cache(Setup setup);
 
 }  // namespace bytelane

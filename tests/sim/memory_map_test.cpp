@@ -70,6 +70,65 @@ TEST_F(MemoryMaps, AProgramRunsFromFlash) {
               testing::AllOf(HasSubstr("crashed"), HasSubstr("a.c:2")));
 }
 
+TEST_F(MemoryMaps, ACsvHasTheColumnsOfEveryMachineInEveryShard) {
+  write("t", "load 0x20000000 4\n");
+  const std::string compare = "bytelane compare t --machine rv32-split,board.toml --csv - ";
+  const std::vector<std::string> rows = lines_of(shell(compare).out);
+  ASSERT_EQ(rows.size(), 3U);
+  EXPECT_THAT(rows[0],
+              HasSubstr(",map.flash.reads,map.flash.writes,map.ram.reads,map.ram.writes,"));
+  EXPECT_THAT(rows[2], testing::ContainsRegex(",0,0,1,0,[^,]*$"));
+  EXPECT_THAT(lines_of(shell(compare + "--shard 1/2").out), testing::ElementsAre(rows[0], rows[1]));
+}
+
+TEST_F(MemoryMaps, AScenarioCanExpectAMemorysFigures) {
+  write("t", "load 0x20000000 4\n");
+  write("s.toml", "trace = 't'\nmachine = 'board.toml'\n[expect]\nmap.ram.reads = 2\n");
+  EXPECT_THAT(shell("bytelane run s.toml").err,
+              HasSubstr("expected map.ram.reads = 2 under native, but got 1"));
+}
+
+TEST_F(MemoryMaps, LayoutsWalksAndPatternsStartInTheMainMemory) {
+  write("s.h", "struct s { int a; };\n");
+  EXPECT_EQ(shell("bytelane layout s.h --machine board.toml").status, 0);
+  write("walk.toml", "[walk]\nheader = 's.h'\ncount = 7\n");
+  EXPECT_EQ(json("run walk.toml --machine board.toml")["dram.reads"], "7");
+  write("stride.toml", "[pattern]\nkind = 'stride'\ncount = 7\n");
+  EXPECT_EQ(json("run stride.toml --machine board.toml")["dram.reads"], "7");
+}
+
+TEST_F(MemoryMaps, ALinuxProgramHasItsHeapAndMapsInTheMainMemory) {
+  write(
+      "ppc.toml",
+      "extends = 'ppc750'\n[map]\nram = { kind = 'main', start = 0x10000000, size = '32 MiB' }\n");
+  build(kPpc, R"(#include <stdlib.h>
+    int main() {
+      for (int round = 0; round < 3; round++) {
+        char* large = malloc(20 << 20);
+        for (int i = 0; i < 10; i++) *(char*)malloc(50000) = 1;
+        if (large[0] != 0 || ++large[(20 << 20) - 1] != 1) return 1;
+        free(large);
+      }
+      return malloc(40 << 20) ? 2 : 42;
+    })");
+  EXPECT_EQ(shell("bytelane run a.out --machine ppc.toml --json j").status, 1);
+  EXPECT_EQ(Json(read("j"))["exit_code"], "42");
+}
+
+TEST_F(MemoryMaps, SemihostingLendsAHeapAndStackThatExist) {
+  build(kPicolibc, R"c(#include <stdio.h>
+    int main() {
+      struct { char *heap, *heap_end, *stack_end, *stack; } info, *block = &info;
+      register long a0 asm("a0") = 0x16;
+      register void* a1 asm("a1") = &block;
+      asm volatile(".option push\n.balign 16\n.option norvc\nslli x0,x0,0x1f\nebreak\n"
+                   "srai x0,x0,7\n.option pop" : "+r"(a0) : "r"(a1) : "memory");
+      printf("%p %p %p %p", info.heap, info.heap_end, info.stack, info.stack_end);
+    })c");
+  EXPECT_EQ(shell("bytelane run a.out --machine board.toml").out,
+            "0xc0000000 0xc0700000 0xc0700000 0xc0800000");
+}
+
 TEST_F(MemoryMaps, AnInstructionCacheMissesOncePerLineOfALoop) {
   build(kPpc + kBare,
         ".globl _start\n.balign 32\n_start: li 3, 50\nmtctr 3\n1: .rept 17\nnop\n.endr\nbdnz "

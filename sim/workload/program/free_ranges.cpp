@@ -1,5 +1,6 @@
 #include "sim/workload/program/free_ranges.hpp"
 
+#include <algorithm>
 #include <iterator>
 
 namespace bytelane {
@@ -29,6 +30,11 @@ void FreeRanges::remove(Address first, Address end) {
     if (old_first < first) insert(old_first, first);
     if (end < old_end) insert(end, old_end);
   }
+}
+
+Address FreeRanges::end_from(Address address) const {
+  const auto after = end_by_first_.upper_bound(address);
+  return after == end_by_first_.begin() ? address : std::max(address, std::prev(after)->second);
 }
 
 std::optional<Address> FreeRanges::best_fit(std::uint64_t size) const {

@@ -12,10 +12,12 @@ namespace bytelane {
 /// A set of addresses, kept as ranges, in which room is found in logarithmic time.
 class FreeRanges {
  public:
-  /// Either may overlap what is in the set, and what is not.
+  /// A range that is added or removed may lie partly in the set and partly outside it.
   void add(Address first, Address end);
   void remove(Address first, Address end);
 
+  /// The end of the range that holds `address`, or `address` itself if none does.
+  [[nodiscard]] Address end_from(Address address) const;
   /// The start of the smallest range that holds `size` bytes; of equal ones, the lowest.
   [[nodiscard]] std::optional<Address> best_fit(std::uint64_t size) const;
 

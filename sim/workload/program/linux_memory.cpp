@@ -5,8 +5,6 @@
 #include <cerrno>
 #include <tuple>
 
-#include "sim/workload/program/loader.hpp"
-
 namespace bytelane {
 namespace {
 
@@ -36,16 +34,19 @@ Rights rights_of(std::uint32_t protection) {
 LinuxMemory::LinuxMemory(Process& process)
     : process_(process),
       memory_(process.hart.memory),
-      heap_start_(heap_start(*process.program.executable)) {}
+      areas_(data_areas(*process.program.executable, memory_.unit.memories())),
+      shares_one_area_(memory_.unit.memories().main_has_fixed_place) {
+  if (shares_one_area_) room_.emplace().add(areas_.heap_first, areas_.heap_end);
+}
 
 std::int32_t LinuxMemory::brk(Address wanted) {
   const Address end = page_end(break_);
   const Address new_end = page_end(wanted);
-  if (wanted >= heap_start_ && is_unmapped(end, new_end)) {
+  if (wanted >= areas_.heap_first && is_unmapped(end, new_end)) {
     new_end < end ? unmap(new_end, end) : map(end, new_end, Rights::read_write);
     break_ = wanted;
   } else if (wanted != 0) {
-    process_.note_failed_call("brk", ENOMEM);  // It tells of failure only by not moving.
+    process_.note_failed_call("brk", ENOMEM);  // brk fails by returning the old break.
   }
   return static_cast<std::int32_t>(break_);
 }
@@ -118,6 +119,7 @@ std::int32_t LinuxMemory::madvise(Address first, std::uint64_t size, std::uint32
 
 bool LinuxMemory::is_unmapped(Address first, Address end) const {
   if (end > AddressSpace::kBytes) return false;
+  if (shares_one_area_ && room_) return room_->end_from(first) >= end;
   while (first < end && memory_.space.rights_at(first) == Rights::unmapped) first += kPageBytes;
   return first >= end;
 }
@@ -138,10 +140,11 @@ std::optional<Address> LinuxMemory::find_room(std::uint64_t size) {
       }
     }
   }
-  return room_->best_fit(size);
+  const std::optional<Address> first = room_->best_fit(size);
+  return first && shares_one_area_ ? room_->end_from(*first) - size : first;
 }
 
-/// The pages must be unmapped.
+/// The pages must be free.
 void LinuxMemory::map(Address first, Address end, Rights rights) {
   memory_.space.grant(first, end - first, rights);
   if (room_) room_->remove(first, end);
@@ -150,6 +153,8 @@ void LinuxMemory::map(Address first, Address end, Rights rights) {
 void LinuxMemory::unmap(Address first, Address end) {
   memory_.release(first, end - first);
   if (!room_) return;
+  if (shares_one_area_)
+    return room_->add(std::max(first, areas_.heap_first), std::min(end, areas_.heap_end));
   for (const auto& [area_first, area_end] : kMapAreas)
     room_->add(std::max(first, area_first), std::min(end, area_end));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/workload/program/free_ranges.hpp"
+#include "sim/workload/program/loader.hpp"
 #include "sim/workload/program/process.hpp"
 
 namespace bytelane {
@@ -29,9 +30,12 @@ class LinuxMemory {
 
   Process& process_;
   ProgramMemory& memory_;
-  Address heap_start_;
-  Address break_ = heap_start_;
-  std::optional<FreeRanges> room_;  ///< For maps. It is worked out when the first one is placed.
+  DataAreas areas_;
+  /// With a main memory at a fixed place, the program may already use all of it. The heap and the
+  /// maps then share the heap's area, from its two ends, and only `room_` tells what is free.
+  bool shares_one_area_;
+  Address break_ = areas_.heap_first;
+  std::optional<FreeRanges> room_;  ///< Where maps can go. It is built when it is first needed.
 };
 
 }  // namespace bytelane

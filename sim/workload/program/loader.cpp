@@ -7,6 +7,8 @@
 namespace bytelane {
 namespace {
 
+constexpr Address kStackTop = 0x7FF0'0000;
+
 void load_segments(const Executable& executable, ProgramMemory& memory) {
   // riscv-tests keep data among their code.
   const bool all_writable = executable.landmark("tohost").has_value();
@@ -23,7 +25,7 @@ void load_segments(const Executable& executable, ProgramMemory& memory) {
   }
 }
 
-/// glibc finds its thread-local data through them.
+/// The address of the ELF program headers, through which glibc finds its thread-local data.
 Address headers_address(const Executable& executable) {
   for (const Executable::Segment& segment : executable.segments) {
     const std::uint64_t offset = executable.headers_offset - segment.file_offset;
@@ -32,7 +34,7 @@ Address headers_address(const Executable& executable) {
   return 0;
 }
 
-/// A memory with a place in the machine's map is all there, as on a board.
+/// A program may use all of each memory that has a place in the machine's map, as on a board.
 void open_mapped_memories(ProgramMemory& memory) {
   const MemoryMap& map = memory.unit.memories();
   const auto open = [&](const MappedMemory& one) {
@@ -43,16 +45,24 @@ void open_mapped_memories(ProgramMemory& memory) {
   if (map.main_has_fixed_place) open(map.main);
 }
 
-/// Returns the stack's top. If the main memory has a fixed place, that is its end.
-Address place_stack(ProgramMemory& memory) {
-  const MemoryMap& map = memory.unit.memories();
-  if (map.main_has_fixed_place) return map.main.range.first + map.main.range.size;
-  memory.space.grant(kStackTop - kStackBytes, kStackBytes, Rights::read_write);
-  return kStackTop;
+/// The first page after all of the program that lies in `range`.
+Address end_of_data(const Executable& executable, AddressRange range) {
+  Address end = range.first;
+  const auto include = [&](Address one_past) {
+    if (range.contains(one_past - 1)) end = std::max(end, one_past);
+  };
+  include(executable.landmark("__stack").value_or(0));
+  for (const Executable::Segment& segment : executable.segments) {
+    include(segment.address + segment.size);
+    include(segment.load_address + segment.bytes.size());
+  }
+  return round_up(end, kPageBytes);
 }
 
 std::uint32_t build_stack(const Program& program, ProgramMemory& memory) {
-  Address top = place_stack(memory);
+  const DataAreas areas = data_areas(*program.executable, memory.unit.memories());
+  memory.space.grant(areas.stack_first, areas.stack_end - areas.stack_first, Rights::read_write);
+  Address top = areas.stack_end;
   const auto push = [&](const std::string& text) {
     top -= text.size() + 1;
     memory.unit.poke(top, {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
@@ -63,7 +73,7 @@ std::uint32_t build_stack(const Program& program, ProgramMemory& memory) {
   std::vector<std::uint64_t> words{program.arguments.size()};
   for (const std::string& argument : program.arguments) words.push_back(push(argument));
 
-  // With a block size of 0, glibc's memset does without dcbz.
+  // With a block size of 0, glibc's memset uses no instruction that zeroes a cache line.
   const CacheConfig& cache = memory.unit.cache_config();
   const Executable& executable = *program.executable;
   words.insert(words.end(), {0,
@@ -108,11 +118,23 @@ ProgramFacts load_program(const Program& program, ProgramMemory& memory) {
       .only = program.only};
 }
 
-Address heap_start(const Executable& executable) {
-  Address end = executable.landmark("__stack").value_or(0);
-  for (const Executable::Segment& segment : executable.segments)
-    end = std::max(end, segment.address + segment.size);
-  return round_up(end, kPageBytes);
+DataAreas data_areas(const Executable& executable, const MemoryMap& map) {
+  if (map.main_has_fixed_place) {
+    const AddressRange main = map.main.range;
+    const Address end = main.first + main.size;
+    const Address stack = end - std::min(kStackBytes, round_up(main.size / 8, kPageBytes));
+    const Address heap = end_of_data(executable, main);
+    return {heap, std::max(heap, stack), stack, end};
+  }
+  // The heap takes the first stretch of the main memory after the data.
+  constexpr Address kStackFirst = kStackTop - kStackBytes;
+  Address heap = end_of_data(executable, {0, AddressSpace::kBytes});
+  while (&map.at(heap) != &map.main) heap = map.at(heap).range.first + map.at(heap).range.size;
+  Address end = heap < kStackTop ? kStackFirst : AddressSpace::kBytes - kPageBytes;
+  for (const MappedMemory& other : map.others) {
+    if (other.range.first > heap) end = std::min(end, other.range.first);
+  }
+  return {heap, std::max(heap, end), kStackFirst, kStackTop};
 }
 
 }  // namespace bytelane

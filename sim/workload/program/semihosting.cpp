@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
+#include <span>
 
 #include "sim/workload/program/loader.hpp"
 
@@ -37,7 +39,7 @@ enum Operation : std::uint32_t {
   sys_tickfreq = 0x31,
 };
 
-/// Of the operations that can fail.
+/// Names an operation for a note. Only those that can fail have a name.
 std::string_view operation_name(std::uint32_t operation) {
   static const std::map<std::uint32_t, std::string_view> names{
       {sys_open, "SYS_OPEN"},         {sys_close, "SYS_CLOSE"},
@@ -53,7 +55,8 @@ constexpr std::uint32_t kFailure = ~0U;
 constexpr std::uint32_t kApplicationExit = 0x20026;
 constexpr std::uint32_t kFirstOpenedHandle = 3;
 constexpr std::size_t kMostOpenFiles = 1024;
-/// Its magic number, then: SYS_EXIT_EXTENDED works, and standard error is a stream of its own.
+/// The features file: a magic number, then the bits for SYS_EXIT_EXTENDED and for a separate
+/// standard error.
 constexpr std::string_view kFeatures = "SHFB\x03";
 constexpr unsigned kMostReadsPastEnd = 1000;
 constexpr std::uint64_t kLentHeapBytes = std::uint64_t{256} << 20;
@@ -220,16 +223,14 @@ std::uint32_t Semihosting::give_command_line(Address block) {
              : fail_call(sys_get_cmdline, EFAULT);
 }
 
-/// The heap follows the program's data. The fields are the base and limit of the heap, and then
-/// those of the stack.
+/// The block's fields are the base and limit of the heap, and then those of the stack.
 std::uint32_t Semihosting::give_heap_info(Address block) {
-  const Address base = heap_start(*process_.program.executable);
-  const Address limit =
-      std::clamp(base < kStackTop ? kStackTop - kStackBytes : AddressSpace::kBytes - kPageBytes,
-                 base, base + kLentHeapBytes);
+  const DataAreas areas = data_areas(*process_.program.executable, memory_.unit.memories());
+  const Address base = areas.heap_first;
+  const Address limit = std::min(areas.heap_end, base + kLentHeapBytes);
   memory_.space.grant(base, limit - base, Rights::read_write);
   return process_.write_struct(
-             block, 16, {{0, base}, {4, limit}, {8, kStackTop}, {12, kStackTop - kStackBytes}})
+             block, 16, {{0, base}, {4, limit}, {8, areas.stack_end}, {12, areas.stack_first}})
              ? 0
              : fail_call(sys_heapinfo, EFAULT);
 }

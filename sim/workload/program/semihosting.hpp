@@ -6,7 +6,7 @@
 
 namespace bytelane {
 
-/// Arm's semihosting interface, which RISC-V shares. The only files are the console and the list of
+/// The calls of Arm's semihosting specification. The only files are the console and the list of
 /// features.
 class Semihosting {
  public:
@@ -44,7 +44,7 @@ class Semihosting {
 
   Process& process_;
   ProgramMemory& memory_;
-  /// By handle. picolibc's read() and write() use 0 to 2 without opening them.
+  /// The open files by handle. picolibc's read() and write() use 0 to 2 without opening them.
   std::map<std::uint32_t, File> files_{{0, {Kind::input}}, {1, {Kind::output}}, {2, {Kind::error}}};
   int errno_ = 0;
   unsigned reads_past_end_ = 0;
