@@ -1,5 +1,6 @@
 #include "bytelane/tlm/tlm_target.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 #include <utility>

@@ -16,10 +16,10 @@ class TlmTarget : public sc_core::sc_module,
                   private RequestListener {
  public:
   [[nodiscard]] std::uint64_t capacity() const { return capacity_; }
-  /// With the refreshes up to now.
+  /// The counters include the refreshes up to the present time.
   const MemoryCounters& counters();
   [[nodiscard]] const DramProfile& profile() const { return core_.profile(); }
-  /// Up to now, or to the last data if that lies ahead.
+  /// The energy used up to the present time, or up to the last data if that lies ahead.
   Energy energy();
   void observe(CommandObserver& observer) { core_.observe(&observer, 0); }
 
@@ -37,7 +37,7 @@ class TlmTarget : public sc_core::sc_module,
   bool get_direct_mem_ptr(Payload& payload, tlm::tlm_dmi& dmi) override;
   void finished(const Request& request, BusCycle arrival, BusCycle done) override;
 
-  /// Sets its status. False if that is all there is to do.
+  /// Sets the payload's response status. Returns whether the payload needs the memory.
   bool accept(Payload& payload) const;
   void submit(Payload& payload, const sc_core::sc_time& delay);
   /// Takes a non-blocking request that begins after `delay`. Returns the delay until END_REQ.
@@ -54,7 +54,7 @@ class TlmTarget : public sc_core::sc_module,
 
   MemoryConfig config_;
   std::uint64_t capacity_;
-  double period_;  ///< In the kernel's ticks, of which it need be no whole number.
+  double period_;  ///< The clock period in the kernel's ticks, which may be a fraction.
   SparseStore store_;
   ControllerCore core_;
   RequestPort port_;
@@ -62,9 +62,10 @@ class TlmTarget : public sc_core::sc_module,
   const Payload* blocking_ = nullptr;
   BusCycle blocking_done_;
   sc_core::sc_event command_due_;
-  tlm_utils::peq_with_get<Payload> responses_{"responses"};  ///< Until their data have moved.
-  std::deque<Payload*> ready_;                               ///< From then until BEGIN_RESP.
-  Payload* held_ = nullptr;  ///< The request whose END_REQ waits for those to be taken.
+  /// A payload waits here until its data have moved, and then in `ready_` until BEGIN_RESP.
+  tlm_utils::peq_with_get<Payload> responses_{"responses"};
+  std::deque<Payload*> ready_;
+  Payload* held_ = nullptr;  ///< The request whose END_REQ waits for room in `ready_`.
   sc_core::sc_time held_from_;
   Payload* responding_ = nullptr;
   sc_core::sc_time may_respond_at_;

@@ -8,7 +8,7 @@ namespace bytelane {
 
 enum class ExitStatus : int {
   done = 0,
-  failed = 1,  ///< An expectation, or the program.
+  failed = 1,  ///< An expectation was missed, or the program failed.
   bad_input = 2,
   alignment_fault = 3
 };
@@ -50,7 +50,7 @@ struct Options {
   std::optional<std::string> html;
   std::optional<std::string> svg;
 
-  std::string command_line;  ///< All of it, as a shell would take it.
+  std::string command_line;  ///< The whole command, quoted for a shell.
 };
 
 ExitStatus run_command(const Options& options);

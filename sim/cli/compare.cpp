@@ -23,7 +23,7 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMostJobs = 512;
 constexpr std::string_view kNoRuns = "This shard has no runs.";
 
-/// out.vcd becomes out.split.vcd.
+/// Puts a run's tag into a file name, so that out.vcd becomes out.split.vcd.
 std::optional<std::string> path_for_run(const std::optional<std::string>& path,
                                         const std::string& tag) {
   if (!path || path->empty() || *path == "/dev/null") return path;
@@ -53,8 +53,8 @@ std::vector<Recordings> recordings_for(std::span<const Run> runs, const Options&
   return recordings;
 }
 
-/// Shows that of the scenario's finished run with fewest traps, and flags each that differs from
-/// it.
+/// Prints the program's output from the finished run with the fewest traps, and flags each run
+/// whose output differs.
 void show_output_once(std::span<Run> runs, const Scenario& scenario, const Console& console) {
   std::vector<RunResult*> results;
   for (Run& run : runs) {
@@ -75,8 +75,7 @@ void show_output_once(std::span<Run> runs, const Scenario& scenario, const Conso
   console.write(2, shown.output.err);
 }
 
-/// The first and one past the last of the runs that --shard names. Slices in turn give all in
-/// order.
+/// The half-open range of the runs that --shard selects. Consecutive shards give all runs in order.
 std::pair<std::size_t, std::size_t> shard_of(const Options& options, std::size_t runs) {
   if (!options.shard) return {0, runs};
   const std::vector<std::string> parts = split(*options.shard, '/');
@@ -90,7 +89,7 @@ std::pair<std::size_t, std::size_t> shard_of(const Options& options, std::size_t
 std::vector<RunResult> simulate_slice(std::vector<Run>& all, std::span<const Recordings> recordings,
                                       std::size_t first, std::size_t last, std::size_t jobs) {
   const ScratchFile input_so_far;
-  std::size_t dropped = 0;  // From the front of `all`.
+  std::size_t dropped = 0;  // How many runs were removed from the front of `all`.
   const auto simulate_one = [&](std::size_t i) {
     Run& run = all[first + i - dropped];
     if (run.result.status == Status::error) return run.result;
@@ -109,7 +108,7 @@ std::vector<RunResult> simulate_slice(std::vector<Run>& all, std::span<const Rec
   return sweep_in_processes(last - first, simulate_one, keep_only, jobs);
 }
 
-/// True if a run failed.
+/// Prints each distinct error of the runs once. Returns whether there was any.
 bool report_errors(std::span<const Run> runs) {
   std::set<std::string_view> printed;
   for (const Run& run : runs) {
@@ -151,7 +150,7 @@ ExitStatus compare_command(const Options& options) {
     show_output_once(runs, *scenario, own_console(!reports.shows_text()));
 
   const bool failed = report_errors(runs);
-  if (any_finished || options.shard) {  // A shard owes its rows.
+  if (any_finished || options.shard) {  // A shard writes its rows even if all failed.
     reports.write(
         {.text = [&] { return runs.empty() ? paragraph(kNoRuns) : comparison_text(runs); },
          .json = [&] { return comparison_json(runs); },

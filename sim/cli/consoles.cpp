@@ -22,7 +22,7 @@ std::size_t read_standard_input(std::span<std::uint8_t> bytes) {
   return filled;
 }
 
-/// Reads at `offset` of the copy, after adding to it what it lacks.
+/// Reads from the runs' shared copy of standard input, and first extends the copy as needed.
 std::size_t read_shared(int copy, off_t offset, std::span<std::uint8_t> bytes) {
   struct stat status {};
   if (lockf(copy, F_LOCK, 0) != 0 || fstat(copy, &status) != 0)

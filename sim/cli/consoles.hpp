@@ -10,8 +10,8 @@ namespace bytelane {
 /// standard output.
 Console own_console(bool standard_output_is_taken);
 
-/// For one of several runs. All read the same input, of which `input_so_far` keeps what any has
-/// asked for, and what they write is kept in `written`.
+/// The console of one run in a comparison. All runs read the same standard input, which
+/// `input_so_far` buffers. The run's output is collected in `written`.
 Console shared_console(const ScratchFile& input_so_far, ProgramOutput& written);
 
 }  // namespace bytelane

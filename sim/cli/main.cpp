@@ -14,7 +14,7 @@ int sc_main(int argc, char* argv[]) {
   } catch (const std::exception& error) {
     bytelane::print_error(bytelane::was_interrupted() ? bytelane::kInterrupted : error.what());
   }
-  if (bytelane::was_interrupted()) {  // So that a shell's loop ends too.
+  if (bytelane::was_interrupted()) {  // Dying of SIGINT also ends a shell's loop.
     std::signal(SIGINT, SIG_DFL);
     std::raise(SIGINT);
   }

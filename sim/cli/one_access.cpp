@@ -87,7 +87,7 @@ std::vector<AccessPanel> access_panels(std::span<const Run> runs) {
   std::set<std::tuple<Action, SplitOrder, unsigned>> shown;
   for (const Run& run : runs) {
     const std::optional<Incident> incident = chosen_access(run.result);
-    // A policy by its own name says more than `native`.
+    // A run under `native` is skipped if a named policy takes the same action.
     const auto does_the_same = [&](const Run& other) {
       return other.spec.setup == run.spec.setup &&
              action_of(other.spec.policy) == incident->verdict.action;

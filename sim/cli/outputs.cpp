@@ -101,7 +101,7 @@ void Reports::write(const Writers& writers) {
     if (html_) html_->write(page.html(command_line_));
     if (svg_) svg_->write(page.picture);
   }
-  // No old file goes until all the new ones are whole.
+  // All files are closed before any is committed, so a failed write replaces nothing.
   for (const auto step : {&OutputFile::close, &OutputFile::commit}) {
     for (auto* file : {&json_, &csv_, &html_, &svg_}) {
       if (*file) std::invoke(step, **file);

@@ -19,7 +19,7 @@ Settings settings_of(const std::vector<std::string>& arguments) {
   return settings;
 }
 
-/// No name stands for the scenario's own.
+/// The name of a machine or memory. An empty choice keeps the scenario's own.
 using Choice = std::optional<std::string>;
 
 std::vector<Choice> choices_of(const std::vector<std::string>& names, Shelf shelf) {
@@ -67,7 +67,7 @@ std::vector<Settings> grid_of(const Settings& varied) {
   return points;
 }
 
-/// Empty if the key acts on this setup and input.
+/// Says why a setting has no effect on this setup and input. The text is empty if it has one.
 std::string_view why_idle(std::string_view key, const Setup& setup, const Scenario& scenario) {
   const bool is_sram = setup.memory.kind == MemoryKind::sram;
   if (key.starts_with("dram.") && is_sram)

@@ -42,7 +42,7 @@ void drop_unrunnable(std::vector<Run>& runs, const Options& options) {
   const auto says_all = [](const std::vector<std::string>& names) {
     return std::ranges::count(names, "all", lower_case) != 0;
   };
-  std::map<std::string, std::vector<std::string>> skipped;  // By input.
+  std::map<std::string, std::vector<std::string>> skipped;  // The key is the input's name.
   const auto skip = [&](const Run& run, const std::string& name) {
     std::vector<std::string>& names = skipped[run.scenario->name];
     if (std::ranges::count(names, name) == 0) names.push_back(name);

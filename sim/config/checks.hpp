@@ -4,11 +4,12 @@
 
 namespace bytelane {
 
-/// Refuses a machine file that is none, and a memory file that reaches beyond its chips.
+/// Refuses a machine file that describes no machine, and a memory file that sets a machine's keys.
 void check_kinds(const Settings& of_machine, const std::filesystem::path& machine_file,
                  const Settings& of_memory);
 
-/// Blames the one of `keys` that the user gave, or else the first.
+/// Refuses the setup unless the condition holds. The error points at whichever of `keys` the user
+/// gave, or else at the first.
 void require(bool holds, const Setup& setup, const std::vector<std::string_view>& keys,
              std::string_view why);
 

@@ -10,7 +10,7 @@
 namespace bytelane {
 namespace {
 
-/// `standard` is null for static RAM.
+/// Whether a memory file must give the key. `standard` is null for static RAM.
 bool is_needed(std::string_view key, const Standard* standard) {
   if (key.starts_with("chip.")) return true;
   if (standard == nullptr) return key == "sram.size";

@@ -18,7 +18,7 @@ std::pair<std::string, std::string> fill_in(std::string_view pattern, std::strin
   return {std::string(pattern), ""};
 }
 
-/// Cheap enough to ask for every pair of key and setting.
+/// A prefilter on the first letters, cheap enough to run for every pair of key and setting.
 bool may_match(std::string_view pattern, std::string_view key) {
   return pattern.substr(0, 4) == key.substr(0, 4);
 }

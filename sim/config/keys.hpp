@@ -6,13 +6,13 @@
 
 namespace bytelane {
 
-// Short names keep a key to two lines.
+// These aliases keep each row of a key table to two lines.
 using Word = const std::string&;
 using Value = const Setting&;
 
 /// One setting that users can give. Keys are applied in the order of their tables.
 struct Key {
-  /// Dotted. A part in capitals, such as CLASS or NAME, stands for a word of the user's choice.
+  /// The dotted key. A part in capitals, such as NAME, stands for a word of the user's choice.
   std::string_view pattern;
   std::string_view meaning;
   /// `word` is what stood for the part in capitals.
@@ -27,14 +27,14 @@ std::span<const Key> walk_keys();
 /// Whether the key states a fact of the chips, and not a choice of their controller.
 bool describes_chips(std::string_view key);
 
-/// Of the value of chip.kind. Null for static RAM.
+/// The DRAM standard that the setting chip.kind names, or null for static RAM.
 const Standard* standard_of(const Setting& kind);
 
 std::string key_of(const TimingKey& timing);
 /// Refuses a setting of a timing that the standard does not have.
 const TimingKey& timing_of(const Standard& standard, const Setting& setting);
 
-/// Those of all the tables.
+/// The keys of all the tables, in the order in which they are applied.
 const std::vector<Key>& all_keys();
 
 /// Refuses the first key that no table knows. `also_known` only feeds the suggestion.

@@ -12,7 +12,7 @@ namespace {
 
 constexpr unsigned kMostClocks = 1'000'000;
 
-/// The value without `unit`, if it ends in that.
+/// The value without its suffix `unit`, or nothing if it has another.
 std::optional<Setting> before(Value v, std::string_view unit) {
   if (!lower_case(v.text()).ends_with(unit)) return std::nullopt;
   return v.with(std::string(trim(v.text().substr(0, v.text().size() - unit.size()))));

@@ -7,10 +7,10 @@ namespace {
 
 using enum PatternKind;
 
-/// Small enough that no address of a pattern overflows.
+/// This limit is small enough that no address of a pattern overflows.
 constexpr std::uint64_t kFarthest = std::uint64_t{1} << 62;
 
-/// The pattern, if `v` is a key of its kind.
+/// Returns the setup's pattern. Refuses `v` if there is none, or if its kind is not in `kinds`.
 Pattern& pattern(Setup& s, Value v, EnumSet<PatternKind> kinds = {sweep, stride, copy, random}) {
   if (!s.pattern) v.refuse("there is no pattern; give pattern.kind");
   if (!kinds.contains(s.pattern->kind)) {

@@ -28,14 +28,14 @@ Scenario bare_program(const std::string& path) {
   Scenario scenario;
   scenario.name = path;
   scenario.files = {path};
-  // Its own path would move its stack, and so change the figures.
+  // argv[0] is fixed, because the file's path would move the stack and so change the figures.
   scenario.program = {std::make_shared<const Executable>(read_executable(path)), {"program"}};
   scenario.symbols = std::make_shared<const Symbols>(path);
   scenario.machine = {"machine", {std::string(scenario.program->executable->isa->default_machine)}};
   return scenario;
 }
 
-/// 0 in the scenario's own file, 1 in that which it extends, and so on.
+/// A setting's depth in the chain of `extends`: 0 in the scenario's own file, 1 in its base.
 std::ptrdiff_t age_of(const Setting& setting, std::span<const fs::path> files) {
   return std::ranges::find(files, fs::path(setting.file)) - files.begin();
 }

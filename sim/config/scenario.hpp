@@ -26,7 +26,7 @@ struct Scenario {
   EnumArray<Policy, Settings> expectations;
   std::vector<std::filesystem::path> files;
 
-  /// Known once the trace has been inspected, which planning a run does.
+  /// The answer is valid once inspect() has read the trace, which planning a run does.
   [[nodiscard]] bool is_dram_trace() const { return trace && trace->holds_requests; }
 };
 

@@ -11,22 +11,22 @@ namespace bytelane {
 
 /// One key and its value as text, from a TOML file or the command line, with where it was given.
 struct Setting {
-  std::string key;                 ///< Dotted, as in dram.page_policy.
-  std::vector<std::string> items;  ///< One, unless the value is a list.
+  std::string key;                 ///< A dotted key, such as dram.page_policy.
+  std::vector<std::string> items;  ///< The value, or each item of a list.
   std::string file{};              ///< Empty for the command line.
   unsigned line = 0;
   unsigned last_line = 0;
 
-  /// From KEY=VALUE, where commas make a list.
+  /// Parses KEY=VALUE, where commas make a list.
   static Setting from_argument(std::string_view argument);
 
-  /// Errors from here on name the setting and its place.
+  /// This and the conversions below throw errors that name the setting and its place.
   [[noreturn]] void refuse(std::string_view why) const;
   [[nodiscard]] std::string place() const;
 
   [[nodiscard]] const std::string& text() const;
   [[nodiscard]] std::string joined() const;
-  /// Of its file, before a text of several lines begins.
+  /// How many lines of the setting's file come before its multi-line text.
   [[nodiscard]] unsigned lines_before() const;
   [[nodiscard]] bool flag() const;
   /// The setting with a unit such as KiB or M multiplied out.
@@ -35,7 +35,7 @@ struct Setting {
   [[nodiscard]] unsigned count(unsigned min, unsigned max) const;
   [[nodiscard]] unsigned power_of_two(unsigned min, unsigned max) const;
   [[nodiscard]] double real(double min, double max) const;
-  /// Relative to the file that holds the setting.
+  /// The value as a path, resolved against the folder of the file that holds the setting.
   [[nodiscard]] std::filesystem::path path() const;
 
   template <typename Enum>

@@ -131,7 +131,8 @@ void Codegen::add_through_integer_registers(const Member& member, unsigned prove
                                      whole.size == 4 && is_load && whole.offset % 4 != 0);
   add_pieces(whole, in_pieces ? std::min(proven, cpu_.word) : cpu_.word, steps);
   if (is_load && member.is_signed && whole.size < cpu_.word)
-    steps.back().instructions += abi_ == Abi::rv32 || abi_ == Abi::sparc32 ? 2 : 1;  // To extend.
+    steps.back().instructions +=
+        abi_ == Abi::rv32 || abi_ == Abi::sparc32 ? 2 : 1;  // Sign extension.
 }
 
 void Codegen::add_spill(WalkStep whole, Steps& steps) const {

@@ -109,12 +109,12 @@ struct Sweep {
   const Task& run;
   const KeepOnly& keep_only;
   std::size_t jobs;
-  ScratchFile results{};  ///< In order. They stay out of the memory of the processes that fork.
+  ScratchFile results{};  ///< A file keeps the results out of the processes that fork.
 
   /// A batch waits for its slowest run, which matters little if each job has many.
   [[nodiscard]] std::size_t largest_batch() const { return std::max<std::size_t>(128, 32 * jobs); }
 
-  /// Its status is `error` if the rest of the sweep cannot go on.
+  /// Runs a range of the sweep in a helper process. The status `error` ends the whole sweep.
   [[nodiscard]] RunResult in_helper(std::size_t first, std::size_t end) const {
     const auto help = [&](std::size_t) {
       keep_only(first, end);

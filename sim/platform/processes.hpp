@@ -18,9 +18,10 @@ std::vector<RunResult> run_in_processes(std::size_t count,
 /// Frees what only the runs outside [first, end) need.
 using KeepOnly = std::function<void(std::size_t first, std::size_t end)>;
 
-/// The same for a sweep of any size. A fork takes time in proportion to the parent's memory, which
-/// holds the plans of all runs. So a large sweep is halved among helper processes, one after the
-/// other, each of which calls `keep_only`, until they are small enough to fork the runs.
+/// Like run_in_processes, for a sweep of any size. A fork takes time in proportion to the parent's
+/// memory, which holds the plans of all runs. So a large sweep is halved among helper processes,
+/// one after the other, each of which calls `keep_only`, until they are small enough to fork the
+/// runs.
 std::vector<RunResult> sweep_in_processes(std::size_t count,
                                           const std::function<RunResult(std::size_t)>& run,
                                           const KeepOnly& keep_only, std::size_t jobs);

@@ -12,7 +12,7 @@ struct ProgramTotals {
   std::uint64_t instructions = 0;
   std::uint64_t emulated_floats = 0;
   bool passed_over_vector = false;
-  bool ended_in_handler = false;  ///< Of an alignment trap.
+  bool ended_in_handler = false;  ///< It ended in the handler of an alignment trap.
   std::optional<Ending::InHandler> died_in_handler;
 
   [[nodiscard]] bool was_cut_short() const {

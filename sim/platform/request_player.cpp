@@ -1,5 +1,6 @@
 #include "sim/platform/request_player.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "bytelane/memory/dram/sdram_system.hpp"
@@ -33,7 +34,8 @@ RequestPlayer::RequestPlayer(Board& board, const Setup& setup, const Watchers& w
   if (setup.trace_clock_ns) trace_clock_ = *setup.trace_clock_ns / setup.memory.clock_ns;
 }
 
-/// Rounds up to an edge. Relative times carry the rounding on, so that it does not add up.
+/// Converts a request's time to DRAM clocks, rounding up. Relative times carry the remainder to the
+/// next request, so that the error does not add up.
 [[gnu::noinline]] std::uint64_t RequestPlayer::in_dram_clocks(const TraceRequest& record) {
   constexpr double kRoundingError = 1e-6;
   const bool carries = record.is_relative && port_.last_taken() == rounded_to_;

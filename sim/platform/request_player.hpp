@@ -35,12 +35,12 @@ class RequestPlayer final : private RequestListener {
   std::uint32_t usual_size_;
   ClockRatio ratio_;
   BusCycle last_cycle_;
-  std::optional<double> trace_clock_;  ///< In DRAM clocks, if the trace has its own.
-  /// The last request's time in that clock was rounded up by so much, to this edge.
+  std::optional<double> trace_clock_;  ///< The trace's own period, in DRAM clocks.
+  /// How far the last request's time was rounded up, and to which edge.
   double rounded_up_ = 0;
   BusCycle rounded_to_;
   RequestTotals totals_;
-  /// Those with data or a watcher, from the oldest that is not done.
+  /// The requests that have data or a watcher, from the oldest that is not done.
   std::deque<ServedRequest> in_flight_;
 };
 

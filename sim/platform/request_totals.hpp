@@ -17,21 +17,21 @@ struct LatencySummary {
   std::array<double, kPercentiles.size()> percentiles{};
   double max = 0;
 
-  /// In clocks. Nothing if it is empty.
+  /// Summarises a histogram in clocks. An empty histogram has no summary.
   static std::optional<LatencySummary> of(const Histogram& latency);
   [[nodiscard]] LatencySummary in_ns(double clock_ns) const;
 };
 
-/// Of a DRAM trace.
+/// The totals of a DRAM trace's requests.
 struct RequestTotals {
   std::uint64_t count = 0;
-  std::uint64_t wrapped = 0;    ///< Beyond the capacity.
+  std::uint64_t wrapped = 0;    ///< Requests that reached beyond the memory's capacity.
   std::uint64_t long_data = 0;  ///< Writes with more data than their length.
   bool is_timed = false;
   bool is_relative = false;
-  BusCycle most_late;  ///< From a request's time in the trace until the queue had taken it.
-  /// From a request's time in the trace to its last data. At saturation its histogram is as long as
-  /// the run, too much to keep for each point of a sweep.
+  BusCycle most_late;  ///< The longest that a request waited for room in the queue.
+  /// The latency from a request's time in the trace to its last data. Only a summary is kept,
+  /// because at saturation the histogram is as long as the run.
   EnumArray<Direction, std::optional<LatencySummary>> offered_latency;
 };
 

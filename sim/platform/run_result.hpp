@@ -70,7 +70,7 @@ struct Totals {
   CpuCycle charged_cycles;  ///< The sum of what each access was charged, with or without a PC.
   AccessCounters counters;
   CacheCounters cache;
-  MemoryCounters memory;            ///< Of the main memory.
+  MemoryCounters memory;            ///< The main memory's counters.
   std::optional<Energy> energy;     ///< Only DRAM has an energy model.
   std::uint64_t missed_values = 0;  ///< Loads that did not get their expect=.
 

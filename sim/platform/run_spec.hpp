@@ -10,7 +10,7 @@
 
 namespace bytelane {
 
-/// All that decides one simulation.
+/// Everything that determines the result of one simulation.
 struct RunSpec {
   std::shared_ptr<const Setup> setup;
   Policy policy = Policy::native;

@@ -13,7 +13,7 @@ struct ServedRequest {
   Direction direction = Direction::load;
   PhysicalAddress address = 0;
   std::uint32_t size = 0;
-  std::vector<std::uint8_t> data;  ///< Empty if it is long and none was given.
+  std::vector<std::uint8_t> data;  ///< Empty for a long request whose line gave no data.
   BusCycle arrival{};
   BusCycle done = kNever;
 };
@@ -21,7 +21,7 @@ struct ServedRequest {
 /// Records the board's signals.
 class Waveform : public SignalCatalog {
  public:
-  /// Between these of the kernel's times, both included. Neither lies in the past.
+  /// Records between two SystemC times, both included. Neither may lie in the past.
   virtual void record(std::uint64_t first_tick, std::uint64_t last_tick) = 0;
   [[nodiscard]] virtual bool is_full() const { return false; }
 };
@@ -32,10 +32,10 @@ struct WaveRange {
 
   Start start = Start::beginning;
   CpuCycle first{};
-  std::optional<CpuCycle> cycles{};  ///< Else to the end.
+  std::optional<CpuCycle> cycles{};  ///< The length; by default, to the end of the run.
 };
 
-/// Those who watch a run.
+/// The observers of a run.
 struct Watchers {
   std::vector<CpuObserver*> cpu{};
   std::vector<CommandObserver*> commands{};

@@ -24,14 +24,14 @@ template <typename... Args>
   fail_with(format, fmt::make_format_args(args...));
 }
 
-/// After a system call that failed.
+/// Throws an error with the text of errno, after a system call has failed.
 [[noreturn]] void fail_to(std::string_view what);
 
 void print_error(std::string_view message);
 
 /// A user's text, made safe for a terminal: control characters and broken UTF-8 are escaped.
 std::string printable(std::string_view text);
-/// The same in quotes, and cut short if long.
+/// Like printable(), but in quotes, and cut short if the text is long.
 std::string quote(std::string_view text);
 
 /// The known word that `word` is, or may be a slip for.

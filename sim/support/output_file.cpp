@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// While one lives, signals wait.
+/// Blocks all signals for as long as the object lives.
 class SignalsHeld {
  public:
   SignalsHeld() {
@@ -32,7 +32,7 @@ class SignalsHeld {
   sigset_t before_{};
 };
 
-/// A file with no name, in the file system of `target`.
+/// Opens a file with no name in the file system of `target`. Returns -1 on failure.
 int open_unnamed_beside(const fs::path& target) {
   const int descriptor =
       open((target.parent_path() / ".").c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);

@@ -39,12 +39,12 @@ class OutputFile {
 
   std::string path_;
   std::string target_;  ///< The path with its links followed.
-  int draft_ = -1;      ///< A descriptor; -1 if written directly, or once committed.
+  int draft_ = -1;      ///< The draft's descriptor, or -1 if there is no draft.
   std::FILE* file_ = nullptr;
   gzFile_s* compressor_ = nullptr;
 };
 
-/// On standard output, at once.
+/// Writes the text to standard output, and flushes it.
 void print_text(std::string_view text);
 
 }  // namespace bytelane

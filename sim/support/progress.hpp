@@ -13,14 +13,15 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress() { clear(); }
 
-  /// After the first half second, a few times in each.
+  /// Whether to redraw the line: not in the first half second, and then a few times a second.
   static bool is_due();
   static void show(std::string_view text);
   /// How much of its input the work has read, from 0 to 1.
   static void set_share(double share);
-  /// Before other text goes to the terminal. Nothing is shown while that stands in mid-line.
+  /// Erases the line before `text` goes to the terminal. It stays hidden until a text ends its
+  /// line.
   static void make_way_for(std::string_view text);
-  /// For a process whose parent does the telling.
+  /// Turns the line off, in a process whose parent shows the progress.
   static void silence();
 
  private:

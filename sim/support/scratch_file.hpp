@@ -12,7 +12,7 @@ class ScratchFile {
   ScratchFile();
 
   [[nodiscard]] std::FILE* get() const { return file_.get(); }
-  /// Each process that opens this reads from the start.
+  /// A path to the file. Each process that opens it reads from the start.
   [[nodiscard]] std::string path() const;
 
  private:

@@ -7,9 +7,9 @@
 namespace bytelane {
 
 std::string lower_case(std::string_view text);
-/// Without the blanks at its ends.
+/// Returns the text without the blanks at its ends.
 std::string_view trim(std::string_view text);
-/// Each part is trimmed.
+/// Splits the text at each separator, and trims each part.
 std::vector<std::string> split(std::string_view text, char separator);
 
 }  // namespace bytelane

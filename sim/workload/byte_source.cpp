@@ -66,7 +66,7 @@ class ByteSource::Input {
     return input;
   }
 
-  /// `offset` counts what the caller has read so far. It gives 0 only at the end.
+  /// Returns the bytes read, 0 only at the end. `offset` is how much the caller has read so far.
   std::size_t read_some(std::span<char> room, off_t offset, Reading reading) {
     const int copy = previewed_ ? fileno(previewed_->get()) : -1;
     ssize_t count = previewed_ ? pread(copy, room.data(), room.size(), offset) : 0;
@@ -81,7 +81,7 @@ class ByteSource::Input {
     return count;
   }
 
-  std::uint64_t file_bytes = 0;  ///< If known.
+  std::uint64_t file_bytes = 0;  ///< The file's size, or 0 if it is not known.
 
  private:
   [[noreturn]] static void fail_to_read() { fail("cannot be read: {}", std::strerror(errno)); }

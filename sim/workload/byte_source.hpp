@@ -27,9 +27,9 @@ class ByteSource {
   ByteSource& operator=(const ByteSource&) = delete;
   ~ByteSource();
 
-  /// Fills the room, unless the input ends.
+  /// Fills `room` unless the input ends, and returns the number of bytes read.
   std::size_t read(std::span<char> room);
-  /// The same without decompressing. A source is read by only one of the two.
+  /// Reads without decompressing. A source must not be read both ways.
   std::size_t read_stored(std::span<char> room);
 
  private:

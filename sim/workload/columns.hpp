@@ -32,7 +32,7 @@ class Columns {
   /// Also tells `splitter` the header's separator and its comment cells.
   Columns(std::string_view header, FieldSplitter& splitter);
 
-  /// If not, fields count by their place.
+  /// Whether cells give fields their roles. Otherwise a field's position does.
   [[nodiscard]] bool have_cells() const { return !roles_.empty(); }
   /// Whether op, address, size and any value stand where they would with no header.
   [[nodiscard]] bool in_usual_order() const { return in_usual_order_; }

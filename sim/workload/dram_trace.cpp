@@ -37,10 +37,10 @@ class Scanner {
     return true;
   }
 
-  /// A word of up to eight letters, in any case.
+  /// Consumes the next field if it is `word`, in any case. The word has at most eight letters.
   bool take(std::string_view word) {
     Bytes8 wanted = 0;
-    // GCC folds this to a constant. It would run a memcpy, and then stall to read the result.
+    // GCC folds this loop to a constant. A memcpy would run, and stall on store forwarding.
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < word.size(); ++i)
       wanted |= Bytes8{static_cast<std::uint8_t>(word[i])} << 8 * i;
@@ -59,7 +59,7 @@ class Scanner {
     return found;
   }
 
-  /// `closer` may follow it with no gap.
+  /// Reads a number, which `closer` may follow with no gap.
   template <unsigned Base>
   std::uint64_t number(std::string_view what, char closer = ' ') {
     const char* const digits = cursor_;
@@ -121,7 +121,7 @@ std::optional<Direction> take_read_or_write(Scanner& line) {
   return line.take("write") ? std::optional(Direction::store) : std::nullopt;
 }
 
-/// Beside the plain words, those of DRAMSim2's traces.
+/// Takes READ or WRITE, or one of the operations of DRAMSim2's traces.
 std::optional<Direction> take_dramsim_operation(Scanner& line) {
   if (const std::optional<Direction> plain = take_read_or_write(line)) return plain;
   if (line.take("p_mem_wr") || line.take("boff")) return Direction::store;

@@ -11,12 +11,12 @@ namespace bytelane {
 /// One word of a line.
 struct Field {
   std::string_view text;
-  std::string_view key;  ///< Of KEY=VALUE, whose text is then the value.
+  std::string_view key;  ///< The KEY of KEY=VALUE; `text` then holds the value.
   unsigned cell = 0;     ///< How many cell separators stand before it.
   bool is_number = false;
   std::uint64_t value = 0;
 
-  /// Errors call it `what`.
+  /// The field as a number. An error message calls the field `what`.
   [[nodiscard]] std::uint64_t number(std::string_view what) const {
     return is_number ? value : parse_number(text, what);
   }

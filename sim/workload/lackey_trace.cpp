@@ -46,7 +46,7 @@ std::uint64_t number(const char*& cursor, std::string_view line) {
 }
 
 struct Record {
-  int operation = 0;  ///< In lower case. 0 for a line that is no record.
+  int operation = 0;  ///< The record's letter in lower case, or 0 for any other line.
   Address address = 0;
   std::uint64_t size = 0;
 };
@@ -77,7 +77,7 @@ bool looks_like_lackey(std::string_view first_record) {
 
 void play_lackey(LineReader& lines, const CodeRanges& only, TraceSink& sink) {
   TraceAccess record;
-  std::uint64_t instructions = 0;  // Not yet charged.
+  std::uint64_t instructions = 0;  // Instructions seen since the last access.
   bool any_record = false;
   bool counted = true;
   UnreachedCode unreached(only);

@@ -52,7 +52,7 @@ bool LineReader::refill() {
   refuse_long_line();
 }
 
-/// Fills the room, unless the input ends.
+/// Fills `room` unless the input ends, and returns the number of bytes read.
 std::size_t LineReader::read(char* to, std::size_t room) {
   if (file_) return file_->read({to, room});
   const std::size_t count = text_.copy(to, room);

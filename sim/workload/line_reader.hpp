@@ -62,10 +62,10 @@ class LineReader {
   [[noreturn]] static void refuse_long_line();
 
   std::unique_ptr<ByteSource> file_;
-  std::string_view text_;  ///< What is left of it, if there is no file.
+  std::string_view text_;  ///< The unread text, if there is no file.
   std::unique_ptr<char[]> buffer_;
   const char* cursor_ = kNothing.data();
-  const char* lines_end_ = cursor_;  ///< Of the whole lines in the buffer.
+  const char* lines_end_ = cursor_;  ///< The end of the buffer's last whole line.
   const char* data_end_ = cursor_;
   std::uint64_t line_number_ = 0;
 };

@@ -40,7 +40,8 @@ std::uint64_t value_of(const Field& field, std::string_view what, unsigned size)
   return (negative ? -magnitude : magnitude) & first_bytes(size);
 }
 
-/// Fault registers would describe one access, and the cycles another.
+/// Refuses an insn= that makes another access than its line. Fault registers would otherwise
+/// describe one access, and the cycles another.
 void check_instruction(const AccessInstruction& instruction, const Access& access) {
   const Access& own = instruction.access;
   if (own.direction == access.direction && (own.size == 0 || own.size == access.size)) return;
@@ -78,7 +79,7 @@ void read_options(const FieldsByRole& fields, TraceAccess& record) {
   check_zero_line(access, record.value.has_value());
 }
 
-/// Or like a faulty one, which must not pass for a title.
+/// Whether the fields look like a record, even a faulty one, which must not pass for a title.
 bool looks_like_record(Fields fields) {
   if (fields.size() < 2) return false;
   if (fields.size() > 2 && fields[1].is_number && fields[2].is_number) return true;

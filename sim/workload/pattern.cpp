@@ -22,7 +22,7 @@ class Generator {
     }
   }
 
-  /// A stride, or a copy.
+  /// Generates a stride or a copy pattern.
   void step_through() {
     const unsigned size = pattern_.sizes.front();
     const std::uint64_t stride = pattern_.stride.value_or(size);
@@ -48,7 +48,7 @@ class Generator {
           cpu_.alignment_of(pattern_.access_class.value_or(cpu_.class_for(size)), size);
       const Address offset =
           chance(pattern_.misaligned) && alignment > 1 ? 1 + below(alignment - 1) : 0;
-      // The first such place in the span, and a random number of whole steps from it.
+      // The address is the span's first with this offset, plus a random multiple of the alignment.
       const Address first = round_up(pattern_.address - offset, alignment) + offset;
       const std::uint64_t room = pattern_.address + span - size - first;
       const Address address = first + alignment * below(room / alignment + 1);
@@ -85,7 +85,7 @@ class Generator {
   /// Each byte differs from its neighbours, and from the store before.
   std::uint64_t next_value() { return value_ += 0x0807060504030201; }
 
-  // The standard's distributions differ between libraries; these do not.
+  // The distributions of <random> differ between libraries, so these two replace them.
   std::uint64_t below(std::uint64_t limit) { return random_() % limit; }
   bool chance(double share) { return static_cast<double>(random_() >> 11) * 0x1p-53 < share; }
 

@@ -13,7 +13,7 @@ inline bool skip_word(const char*& cursor, std::string_view word) {
   return true;
 }
 
-/// What follows the size in read_plain_access.
+/// Reads the optional fields after an access's size, for read_plain_access.
 inline const char* read_plain_options(const char* cursor, char between, TraceAccess& record) {
   const bool loads = record.access.direction == Direction::load;
   const bool has_value = !loads && *cursor == between && cursor[1] >= '0' && cursor[1] <= '9';

@@ -23,7 +23,7 @@ TraceFormat detect_format(LineReader& lines) {
   return TraceFormat::native;
 }
 
-/// Only its name tells that a DRAMSys trace has relative times.
+/// Only the file's extension tells that a DRAMSys trace has relative times.
 TraceFormat format_of(const Trace& trace, LineReader& lines) {
   if (trace.format) return *trace.format;
   const TraceFormat format = detect_format(lines);

@@ -21,11 +21,11 @@ constexpr auto names(TraceFormat) {
 
 /// A trace in a file, or inline in a scenario.
 struct Trace {
-  std::string name;  ///< For messages.
+  std::string name;  ///< The name that messages use.
   std::string path{};
   std::optional<std::string> text{};
-  unsigned lines_before = 0;            ///< In the file that holds the text.
-  std::optional<TraceFormat> format{};  ///< If none, the first record tells.
+  unsigned lines_before = 0;            ///< The lines before `text` in its scenario file.
+  std::optional<TraceFormat> format{};  ///< Detected from the first record if not given.
   CodeRanges only{};                    ///< The records of other code are passed over.
   bool holds_requests = false;          ///< It is a DRAM trace, as inspect() has found.
 };

@@ -5,7 +5,7 @@
 
 namespace bytelane {
 
-/// For a `size` of at least 1.
+/// Refuses an access that runs past the end of the address space. `size` is at least 1.
 inline void check_range(Address address, std::uint64_t size) {
   if (address + (size - 1) < address) {
     fail("{} bytes from {:#x} run past the last 64-bit address", size, address);

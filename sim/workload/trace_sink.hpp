@@ -14,9 +14,9 @@ struct TraceAccess {
   Access access;
   bool has_class = false;
   std::optional<std::uint64_t> value{};        ///< A store with none writes zeros.
-  std::span<const std::uint8_t> wide_value{};  ///< Of a store too wide for `value`.
+  std::span<const std::uint8_t> wide_value{};  ///< The data of a store too wide for `value`.
   std::optional<std::uint64_t> expected{};
-  std::uint64_t line = 0;  ///< 0 in a pattern.
+  std::uint64_t line = 0;  ///< The line in the trace, or 0 in a pattern.
 };
 
 inline constexpr std::uint64_t kLongestRequest = std::uint64_t{1} << 30;
@@ -27,7 +27,7 @@ struct TraceRequest {
   PhysicalAddress address = 0;
   std::uint64_t size = 0;            ///< 0: the usual size, at the address rounded down to it.
   std::uint64_t cycle = 0;           ///< In the trace's clocks.
-  bool is_relative = false;          ///< To the edge at which the request before it was taken.
+  bool is_relative = false;          ///< `cycle` counts from when the last request was taken.
   std::vector<std::uint8_t> data{};  ///< From the lowest address up. It may be longer than `size`.
 };
 
@@ -41,7 +41,7 @@ class TraceSink {
   /// A source that reads ahead can tell of an access to come, to hide the host's cache misses.
   virtual void announce(Address /*address*/) {}
   virtual void idle(std::uint64_t cycles) = 0;
-  /// Each takes a cycle.
+  /// Counts executed instructions, each of which takes a cycle.
   virtual void instructions(std::uint64_t count) { idle(count); }
   virtual void init(Address address, std::span<const std::uint8_t> bytes) = 0;
   virtual void region(const Region& region) = 0;
@@ -49,7 +49,7 @@ class TraceSink {
   /// A caveat on how the input was read, for the report.
   virtual void note(const Note& /*note*/) {}
 
-  /// Once true, the source sends no more.
+  /// Whether the run has stopped, so that the source must send no more records.
   [[nodiscard]] bool stopped() const { return stopped_; }
 
  protected:

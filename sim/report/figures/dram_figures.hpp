@@ -4,14 +4,14 @@
 
 namespace bytelane {
 
-/// Of the bytes that were asked for, up to the last data; a byte in a nanosecond is a GB/s.
+/// The bytes that were asked for, over the time up to the last data.
 std::optional<double> bandwidth_gb_s(const Run& run);
 double peak_gb_s(const Setup& setup);
 /// The share of that time in which bursts had the data lines.
 std::optional<double> data_bus_use(const Run& run);
 std::optional<double> energy_nj(const Totals& totals);
 
-/// Of a DRAM trace's requests that give no length.
+/// The size of a DRAM trace's requests that give no length.
 unsigned request_bytes(const Setup& setup);
 /// The clock that a DRAM trace's times count.
 double trace_clock_mhz(const Setup& setup);
@@ -27,7 +27,7 @@ struct LatencyBin {
   std::uint64_t last = 0;
   EnumArray<Direction, std::uint64_t> counts;
 };
-/// From the shortest to the longest, in at most 16 bins: even, or doubling if there is a long tail.
+/// Sorts the latencies into at most 16 bins, of equal width, or doubling if there is a long tail.
 std::vector<LatencyBin> latency_bins(const DramProfile& profile);
 
 /// "3.91uJ", to three digits.

@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// GTKWave drops it when it saves.
+/// This first line marks a save file as ours to replace. GTKWave drops it when it saves.
 constexpr std::string_view kMark =
     "[*] Written by bytelane, and replaced by its next run unless GTKWave has saved it.";
 constexpr double kPixelsForAClock = 60;
@@ -25,7 +25,7 @@ constexpr std::string_view kDecimal = "@24";
 constexpr std::string_view kBinary = "@28";
 constexpr std::string_view kAscii = "@820";
 
-/// In the order in which they are shown.
+/// The groups of signals, in the order in which GTKWave shows them.
 enum class Group : std::uint8_t { cpu, bus, commands, lanes, inside };
 constexpr auto names(Group) {
   return name_list("CPU", "Bus", "Memory commands", "Byte lanes", "Shifter and fault registers");

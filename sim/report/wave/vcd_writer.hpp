@@ -25,7 +25,7 @@ class VcdWriter final : public Waveform {
     bool is_text = false;
   };
 
-  /// It ends with the last moment that is sure to fit `most_bytes`.
+  /// The file ends with the last time stamp whose changes are sure to fit `most_bytes`.
   VcdWriter(OutputFile& file, std::uint64_t most_bytes);
 
   void open_scope(std::string_view name) override;
@@ -75,8 +75,8 @@ class VcdWriter final : public Waveform {
   bool is_full_ = false;
   std::uint64_t first_tick_ = kNoTick;
   std::uint64_t last_tick_ = kNoTick;
-  std::uint64_t moment_ = kNoTick;  ///< Of the last time stamp after the first.
-  std::uint64_t high_part_ = 0;     ///< Of the last time stamp, with its text.
+  std::uint64_t moment_ = kNoTick;  ///< The last time stamp after the first.
+  std::uint64_t high_part_ = 0;     ///< The last time stamp without its six low digits.
   std::array<char, 16> high_digits_{};
   std::ptrdiff_t high_size_ = 0;
   std::vector<char> buffer_;

@@ -17,7 +17,8 @@ namespace {
 
 constexpr auto kLandmarks =
     name_list("tohost", "__stack", "_trap", "_ctrap", "sys_semihost_get_cmdline");
-constexpr GElf_Word kAttributesSection = SHT_LOPROC + 3;  ///< Wherever a processor has one.
+constexpr GElf_Word kAttributesSection =
+    SHT_LOPROC + 3;  ///< The type of a build attributes section.
 constexpr std::uint64_t kMostSegmentBytes = std::uint64_t{1} << 30;
 
 class Reader {
@@ -143,7 +144,8 @@ class Reader {
 
 bool is_elf(const std::string& path) {
   std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return false;  // A look would empty a pipe.
+  if (!std::filesystem::is_regular_file(path, ignored))
+    return false;  // Reading would drain a pipe.
   std::string magic(SELFMAG, ' ');
   std::ifstream(path, std::ios::binary).read(magic.data(), SELFMAG);
   return magic == ELFMAG;

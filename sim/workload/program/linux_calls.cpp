@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <cstring>
+#include <map>
 #include <utility>
 
 #include "sim/support/strings.hpp"
@@ -195,7 +198,7 @@ std::int32_t LinuxCalls::sysinfo(Address to) {
              : -EFAULT;
 }
 
-/// It returns the size of the mask, which has one core.
+/// Writes a mask with one core, and returns the mask's size.
 std::int32_t LinuxCalls::sched_getaffinity(std::uint32_t size, Address to) {
   if (size < 4) return -EINVAL;
   return process_.hart.memory.write_value(to, 1) ? 4 : -EFAULT;

@@ -17,7 +17,8 @@ class LinuxCalls {
 
   explicit LinuxCalls(Process& process);
 
-  /// Nothing for a call that is not provided. Such a call, or one that fails, gets a note.
+  /// Returns the call's result, or nothing if it is not provided. Refused and failed calls get a
+  /// note.
   std::optional<std::int32_t> call(std::uint32_t number, const Arguments& arguments);
 
  private:

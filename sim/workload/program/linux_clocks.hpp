@@ -20,13 +20,13 @@ class LinuxClocks {
 
  private:
   [[nodiscard]] std::uint64_t cpu_nanoseconds() const { return process_.nanoseconds() - slept_; }
-  /// It writes nothing to a null pointer.
+  /// Writes a struct for the program, unless `to` is a null pointer.
   std::int32_t tell(Address to, unsigned size, std::initializer_list<Field> fields);
   std::int32_t tell_timespec(Address to, std::uint64_t nanoseconds, unsigned field_bytes);
 
   Process& process_;
   ProgramMemory& memory_;
-  std::uint64_t slept_ = 0;  ///< In nanoseconds.
+  std::uint64_t slept_ = 0;  ///< The nanoseconds spent asleep, which are no CPU time.
 };
 
 }  // namespace bytelane

@@ -32,9 +32,9 @@ class LinuxFiles {
   std::int32_t readlink(Address path, Address buffer, std::uint32_t size);
   std::int32_t getcwd(Address buffer, std::uint32_t size);
 
-  /// For a call that no pipe supports.
+  /// Fails with `error`, as a call does that no pipe supports.
   [[nodiscard]] std::int32_t answer_as_pipe(std::uint32_t descriptor, int error) const;
-  /// For a call on a file that has a name.
+  /// Fails with ENOENT, and notes which file the program asked for.
   std::int32_t refuse_path(Address path);
 
  private:
@@ -44,7 +44,7 @@ class LinuxFiles {
 
   Process& process_;
   ProgramMemory& memory_;
-  std::map<std::uint32_t, int> streams_{{0, 0}, {1, 1}, {2, 2}};  ///< By descriptor.
+  std::map<std::uint32_t, int> streams_{{0, 0}, {1, 1}, {2, 2}};  ///< Each descriptor's stream.
 };
 
 }  // namespace bytelane

@@ -8,9 +8,9 @@
 namespace bytelane {
 namespace {
 
-/// From Valgrind 3.25 on.
+/// Where Valgrind loads a position-independent executable from version 3.25 on.
 constexpr Address kLaterValgrindLoadAddress = 0x400'0000;
-/// A longer one is a client request, which Valgrind takes as one instruction.
+/// A longer instruction in a trace is a client request, which Valgrind counts as one.
 constexpr std::uint64_t kLongestInstruction = 15;
 
 bool any_holds(std::span<const CodeOutline::Extent> extents, Address address) {
@@ -65,8 +65,8 @@ std::optional<Address> Placement::best_of(const std::vector<Address>& biases) co
   return best;
 }
 
-/// It is 0 if no instruction lies in the program, or if one contradicts the outline: it lies among
-/// constants, or a function or line starts inside it. Otherwise it grows with the starts that ran.
+/// Scores a load bias by the function and line starts that ran. The score is 0 if no instruction
+/// lies in the program, if one lies among constants, or if a function or line starts inside one.
 std::size_t Placement::fit(Address bias) const {
   bool any_ran = false;
   std::size_t starts_run = 0;

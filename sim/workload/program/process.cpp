@@ -68,7 +68,7 @@ void Process::note_host_file(std::string_view path) {
                quote(path));
 }
 
-// In integers, as the host's floating-point flags are the program's FPSCR.
+// This uses only integers, because the host's floating-point flags serve as the program's.
 std::uint64_t Process::nanoseconds() const {
   const auto clocks = static_cast<std::uint64_t>(hart.memory.unit.now().count) /
                       hart.memory.unit.config().clock_multiple;

@@ -20,7 +20,7 @@ struct Field {
 struct Process {
   const Program& program;
   Hart& hart;
-  std::uint64_t clock_ps;     ///< Of the bus.
+  std::uint64_t clock_ps;     ///< The period of the bus clock.
   std::vector<Note> notes{};  ///< For the report: what the program asked for and did not get.
   Refusals refusals{};
 
@@ -32,9 +32,9 @@ struct Process {
   /// A C string, cut off at `longest` bytes. Nothing if it is not the program's to read.
   [[nodiscard]] std::optional<std::string> read_text(Address first,
                                                      std::size_t longest = 4096) const;
-  /// It adds no terminator.
+  /// Copies the text to the program's memory, with no terminator.
   [[nodiscard]] bool write_text(Address to, std::string_view text) const;
-  /// All bytes outside the fields become zero.
+  /// Writes a struct of `size` bytes. All bytes outside the fields become zero.
   [[nodiscard]] bool write_struct(Address to, unsigned size,
                                   std::initializer_list<Field> fields) const;
 
@@ -42,7 +42,7 @@ struct Process {
   void note_failed_call(std::string_view name, int error);
   void note_host_file(std::string_view path);
 
-  /// Since the start, which is also the epoch.
+  /// The simulated time since the program's start, which is also its epoch.
   [[nodiscard]] std::uint64_t nanoseconds() const;
   void sleep_until(std::uint64_t time) const;
 };

@@ -21,7 +21,7 @@ struct Console {
 /// An executable, and how it is to be run.
 struct Program {
   std::shared_ptr<const Executable> executable;
-  std::vector<std::string> arguments;  ///< Its own name first.
+  std::vector<std::string> arguments;  ///< argv, which starts with the program's name.
   std::uint64_t max_instructions = std::numeric_limits<std::uint64_t>::max();
   CodeRanges only{};
   Console console{};

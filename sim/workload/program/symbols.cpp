@@ -4,6 +4,7 @@
 #include <elfutils/libdwfl.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "sim/support/error.hpp"
 
@@ -165,7 +166,8 @@ Site Symbols::site_of(Address pc) const {
   return site;
 }
 
-/// RISC-V marks where code starts with symbols such as $x, which libdw may prefer to a label.
+/// Skips mapping symbols such as $x, which mark where code starts and which libdw may prefer to a
+/// label.
 std::string Symbols::symbol_at(Address pc) const {
   std::string_view found = text_or_empty(dwfl_module_addrname(module_, pc));
   if (!found.starts_with('$')) return std::string(found);

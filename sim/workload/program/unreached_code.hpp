@@ -15,7 +15,7 @@ class UnreachedCode {
   void reach(Address pc) {
     if (!left_.empty()) forget_functions_at(pc);
   }
-  /// One for each function.
+  /// A note for each function that never ran.
   [[nodiscard]] std::vector<Note> notes() const;
 
  private:
