@@ -142,6 +142,50 @@ TEST_F(Reporting, SeveralInputsAreDrawnAndRankedByTheirCycles) {
   EXPECT_THAT(read("h"), HasSubstr(R"(class="verdict">Cheapest with the right data: quick.)"));
 }
 
+TEST_F(Reporting, SeveralInputsAreRankedNoMoreFreelyThanOne) {
+  write("a", "load 1 4\n");
+  write("b", "load 1 4\nload 9 4\n");
+  const std::string clocks = "compare a b --memory sdr-133,ddr4-2400";
+  EXPECT_THAT(json(clocks).note("not-ranked"), HasSubstr("the CPU's clock"));
+  EXPECT_THAT(text(clocks), AllOf(HasSubstr("The bars show time"), Not(HasSubstr("of least"))));
+
+  // Both machines idle for as many cycles, but those of the second are a quarter as long.
+  write("c", "idle 1000\nload 0 4\n");
+  write("d", "idle 2000\nload 0 4\n");
+  write("fast.toml", "extends = 'textbook'\n[cpu]\nclock_multiple = 4\n");
+  EXPECT_THAT(text("compare c d --machine textbook,fast.toml"),
+              HasSubstr("right data: c fast.toml."));
+
+  write("q1", "LD 0\nLD 64\n");
+  write("q2", "LD 0\nLD 8192\nLD 16384\n");
+  const std::string requests = "compare q1 q2 --memory sdr-133,ddr3-1600";
+  EXPECT_THAT(json(requests).note("not-ranked"), HasSubstr("different amounts of data"));
+  EXPECT_THAT(text(requests + " --set dram.request_size=64"), HasSubstr("Fastest: q1 ddr3-1600"));
+}
+
+TEST_F(Reporting, RunsThatDidNothingAreNotRanked) {
+  build(kPpc + "-O2 ", "int never(int* p) { return *p; }\nint main() { return 0; }");
+  EXPECT_THAT(text("compare a.out --only never"),
+              AllOf(HasSubstr("none of them did any work"), Not(HasSubstr("Cheapest"))));
+}
+
+TEST_F(Reporting, AMachineWithNoHandlerIsLentOneAtItsOwnCosts) {
+  for (const std::string machine : {"rv32-split", "ppc603e-le"}) {
+    EXPECT_THAT(text("explain load 1 4 --policy trap --machine " + machine),
+                AllOf(HasSubstr("lends it a modelled one"), Not(HasSubstr("textbook"))));
+  }
+}
+
+TEST_F(Reporting, TheRemedyForADoubleFromMemcpyIsTheCompilersOption) {
+  build(kPpc + "-O2 ", R"(#include <string.h>
+char from[99] __attribute__((aligned(8))); volatile int two = 2; volatile double twice;
+int main() { double d; memcpy(&d, from + two, 8); twice = 2 * d; return 0; })");
+  EXPECT_THAT(json("run a.out --only main").note("first-trap"),
+              AllOf(HasSubstr("-mstrict-align"), Not(HasSubstr("copy it with memcpy"))));
+  require(kPpc + "-O2 -mstrict-align a.c");
+  EXPECT_EQ(json("run a.out --only main")["traps"], "0");
+}
+
 TEST_F(Reporting, AWhatIfIsNeverCheapestWithoutTheCheapestRealChoice) {
   const std::string command = "compare trap-vs-split --machine mips32 --policy ";
   EXPECT_THAT(text(command + "split,trap,bytewise"),

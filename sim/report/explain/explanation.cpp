@@ -8,6 +8,7 @@
 #include "sim/report/text.hpp"
 #include "sim/report/text/caveats.hpp"
 #include "sim/report/text/diagnosis.hpp"
+#include "sim/report/text/memories.hpp"
 #include "sim/report/text/notes.hpp"
 #include "sim/report/text/remedy.hpp"
 
@@ -53,15 +54,20 @@ std::string advice(const Run& run, const AccessRecord& record) {
   return is_interrupt(record.verdict.action) ? remedy : "";
 }
 
-}  // namespace
-
-std::string introduction(const Run& run, const Explanation& seen) {
-  const auto& [access, verdict] = std::tie(seen.record.access, seen.record.verdict);
+std::string why_aligned_or_not(const Run& run, const Access& access, const Verdict& verdict) {
   if (verdict.action != Action::aligned) return cause_of(run, access, verdict);
   const unsigned alignment = run.setup().cpu.alignment_of(access.kind, access.size);
   return alignment == 1 ? "Such an access is aligned at any address."
                         : fmt::format("{:#x} is a multiple of {}, so the access is aligned.",
                                       access.address, alignment);
+}
+
+}  // namespace
+
+std::string introduction(const Run& run, const Explanation& seen) {
+  const std::string where = whereabouts(run.setup(), seen.record.access);
+  return where + (where.empty() ? "" : " ") +
+         why_aligned_or_not(run, seen.record.access, seen.record.verdict);
 }
 
 std::string explanation_text(const Run& run, const Explanation& seen) {

@@ -27,7 +27,7 @@ struct Explanation final : CommandObserver {
   }
 };
 
-/// Why the access is aligned, or what the machine does because it is not.
+/// Where the access is in a map, and why it is aligned or what the machine does because it is not.
 std::string introduction(const Run& run, const Explanation& seen);
 std::string explanation_text(const Run& run, const Explanation& seen);
 

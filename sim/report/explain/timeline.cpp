@@ -7,6 +7,7 @@
 
 #include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
+#include "sim/report/text/memories.hpp"
 
 namespace bytelane {
 namespace {
@@ -108,6 +109,7 @@ class Timeline {
       phase.transaction = step.transaction;
       if (step.transaction->same_burst)
         phase.details.emplace_back("no DRAM command: the word came with the same burst");
+      add_flash_wait(*step.transaction);
       add_commands(step);
     } else if (step.look_up) {
       add({&step, 1}, fmt::format("look up cache line {:#x}: {}", step.look_up->line,
@@ -129,6 +131,16 @@ class Timeline {
       return fmt::format("{} words {:#x} and {:#x} at once", verb, word, word + lanes_);
     }
     return fmt::format("{} word {:#x}", verb, word);
+  }
+
+  /// Flash takes one clock for each word, and any further clocks are waits for its array.
+  void add_flash_wait(const BusEvent& event) {
+    if (!is_in_flash(run_.setup(), event.address)) return;
+    const std::int64_t waits = (event.end - event.start).count / run_.setup().cpu.clock_multiple -
+                               blocks_touched(event.address, event.size, lanes_);
+    phases_.back().details.push_back(
+        waits > 0 ? fmt::format("flash waits {} for its line", counted(waits, "clock"))
+                  : "flash has the line with no wait");
   }
 
   /// Chips that got the same command at the same time share a row.

@@ -10,7 +10,7 @@ struct Phase {
   CpuCycle end;
   std::string what;
   std::optional<BusEvent> transaction{};
-  std::vector<std::string> details{};  ///< The DRAM commands that were issued in this phase.
+  std::vector<std::string> details{};  ///< What the memory did, such as its DRAM commands.
 };
 
 /// The phases of the access. If there are too many, the last stands for all the rest.

@@ -74,7 +74,7 @@ AccessDrawing draw_access(const Run& run, const Explanation& seen, const SignalR
   picture.place(whole, {16, y + 4});
   std::string diagram_html;
   if (signals != nullptr && !phases.empty()) {
-    const Svg diagram = timing_diagram(run.setup(), *signals, std::span(phases));
+    const Svg diagram = timing_diagram(run.setup(), record, *signals, std::span(phases));
     picture.place(diagram, {0, picture.height + 20});
     diagram_html =
         figure_html(diagram.markup("Timing diagram of the access"),

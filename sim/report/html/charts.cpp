@@ -31,7 +31,7 @@ std::string value_of(const Comparison& comparison, const Comparison::Row& row) {
   const std::string cycles = counted(row.totals.ledger.now().count, "cycle");
   if (comparison.ranks_inputs()) {
     const std::optional<double> times = comparison.times_cheapest(*row.run);
-    return times ? fmt::format("{}, {:.2f}x the least", cycles, *times) : cycles;
+    return time + cycles + (times ? fmt::format(", {:.2f}x the least", *times) : "");
   }
   const std::optional<double> ratio = row.totals.ratio();
   if (ratio && comparison.bars_show == Comparison::Measure::ratio)
@@ -149,7 +149,7 @@ std::string cycles_svg(const Comparison& comparison, std::string_view title) {
   return svg.markup(fmt::to_string(fmt::join(spoken, "; ")));
 }
 
-std::string cost_grid_svg(const RunSpec& spec, Direction direction) {
+std::string cost_grid_svg(const RunSpec& spec, Direction direction, Address base) {
   constexpr Box kFirst{70, 44, 54, 40};
   constexpr unsigned kOffsets = 8;
   const Setup setup = without_cache(*spec.setup);
@@ -166,7 +166,7 @@ std::string cost_grid_svg(const RunSpec& spec, Direction direction) {
       BareBoard board(setup, spec.policy);
       AccessBytes bytes{};
       const Action action =
-          board.unit.execute({direction, setup.cpu.class_for(size), size, offset}, bytes)
+          board.unit.execute({direction, setup.cpu.class_for(size), size, base + offset}, bytes)
               .verdict.action;
       const std::int64_t cycles = board.unit.now().count;
       if (offset == 0) aligned = cycles;

@@ -14,6 +14,7 @@
 #include "sim/report/text/comparison_columns.hpp"
 #include "sim/report/text/diagnosis.hpp"
 #include "sim/report/text/dram_text.hpp"
+#include "sim/report/text/memories.hpp"
 #include "sim/report/text/notes.hpp"
 
 namespace bytelane {
@@ -41,6 +42,22 @@ std::string cycles_html(const Comparison& comparison) {
   return html;
 }
 
+/// With a map, the grid is of the memory that the access is in, if that can serve it.
+std::string cost_grid_html(const AccessPanel& panel, const std::string& lead) {
+  const Setup& setup = *panel.spec.setup;
+  const Access& access = panel.access;
+  const bool is_mapped = !setup.map.empty();
+  const Address base = is_mapped && can_serve(setup, access)
+                           ? round_down(access.address, kPageBytes)
+                           : main_memory_range(setup).first;
+  return figure_html(
+      cost_grid_svg(panel.spec, access.direction, base),
+      fmt::format("{}CPU cycles of one {} in {}, with no cache and {}.", lead,
+                  name_of(access.direction),
+                  is_mapped ? memory_name_at(setup, base) : "normal memory",
+                  is_in_flash(setup, base) ? "no line in its buffer" : "no row open"));
+}
+
 void add_accesses(Page& page, std::span<const AccessPanel> panels, bool is_replay) {
   std::string accesses;
   std::string grids;
@@ -50,11 +67,7 @@ void add_accesses(Page& page, std::span<const AccessPanel> panels, bool is_repla
             ? paragraph_html(is_replay ? "The " + describe(panel.access) + '.' : "") + panel.html
             : details_html(panel.name + ": the " + describe(panel.access), panel.html,
                            &panel == panels.data());
-    grids += figure_html(
-        cost_grid_svg(panel.spec, panel.access.direction),
-        fmt::format("{}{}CPU cycles of one {} in normal memory, with no cache and no row open.",
-                    panels.size() == 1 ? "" : panel.name, panels.size() == 1 ? "" : ": ",
-                    name_of(panel.access.direction)));
+    grids += cost_grid_html(panel, panels.size() == 1 ? "" : panel.name + ": ");
   }
   if (panels.empty()) return;
   page.add_section("One access, step by step",

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
+
+#include "sim/report/text/memories.hpp"
 
 namespace bytelane {
 namespace {
@@ -55,7 +58,8 @@ std::string_view fill_for(const Track& track, const std::string& label) {
 class Strip {
  public:
   Strip(const Setup& setup, CpuCycle first, CpuCycle last)
-      : ticks_in_cycle_(std::round(1000 * setup.memory.clock_ns) / setup.cpu.clock_multiple),
+      : names_memories_(!setup.map.empty()),
+        ticks_in_cycle_(std::round(1000 * setup.memory.clock_ns) / setup.cpu.clock_multiple),
         first_(first),
         last_(last),
         cycle_width_(std::min(kPlotWidth / static_cast<double>((last - first).count),
@@ -81,7 +85,10 @@ class Strip {
       svg_.line({x_of({cycle}), 18}, {x_of({cycle}), svg_.height}, 1, 0.12);
     }
     for (double y = kRowHeight; const Track& track : tracks) {
-      std::string name = track.name.substr(track.name.find('.') + 1);
+      const std::string scope = track.name.substr(0, track.name.find('.'));
+      std::string name = track.name.substr(scope.size() + 1);
+      if (names_memories_ && scope != "cpu" && scope != "bus")
+        name.insert(0, scope.substr(0, 5) + ' ');
       std::ranges::replace(name, '.', ' ');
       if (name == "enables") name = fmt::format("lanes {}..0", track.shape.width - 1);
       svg_.text({kLabelWidth - 14, y + kTraceHeight / 2}, name, {TextStyle::end, 13});
@@ -125,6 +132,7 @@ class Strip {
     svg_.path(line, is_wire ? 1.5 : 1, is_wire ? 1 : 0.5);
   }
 
+  bool names_memories_;
   double ticks_in_cycle_;
   CpuCycle first_;
   CpuCycle last_;
@@ -154,25 +162,51 @@ std::vector<Track> tracks_named(const SignalRecorder& signals,
   std::vector<Track> tracks;
   for (const std::string& name : names) {
     const Track* const track = signals.find(name);
-    if (track != nullptr)
-      tracks.push_back(name.starts_with("bus.address")
-                           ? only_while(*track, *signals.find("bus.enables"))
-                           : *track);
+    if (track == nullptr) continue;
+    const Track* gate = name.starts_with("bus.address") ? signals.find("bus.enables") : nullptr;
+    // Flash has one dq for all lanes, which reads 0 until its word is ready.
+    if (name.ends_with(".dq") && std::ranges::count(name, '.') == 1)
+      gate = signals.find(signals.find("bus.ack") != nullptr ? "bus.ack" : "bus.ack0");
+    tracks.push_back(gate != nullptr ? only_while(*track, *gate) : *track);
   }
   return tracks;
 }
 
+/// Null stands for the main memory.
+std::set<const MapEntry*> memories_used(const Setup& setup, const AccessRecord& record) {
+  std::set<const MapEntry*> used{other_memory_at(setup, record.access.address)};
+  for (const AccessRecord::Step& step : record.steps) {
+    if (step.transaction) used.insert(other_memory_at(setup, step.transaction->address));
+  }
+  return used;
+}
+
+/// The names of a memory's signals. The first is the one that an overview shows.
+std::vector<std::string> pins_of(const Setup& setup, const MapEntry* other) {
+  const std::string scope = other != nullptr ? other->name : "dram";
+  if (other != nullptr && other->kind == MapEntry::Kind::flash)
+    return {scope + ".wait", scope + ".dq"};
+  std::vector<std::string> pins{scope + ".oe_n", scope + ".we_n"};
+  if (other == nullptr && setup.memory.kind == MemoryKind::dram) pins = {"dram.command"};
+  for (unsigned lane = 0; lane < setup.bus.lanes; ++lane)
+    pins.push_back(fmt::format("{}.chip{}.dq", scope, lane));
+  return pins;
+}
+
 }  // namespace
 
-Svg timing_diagram(const Setup& setup, const SignalRecorder& signals,
+Svg timing_diagram(const Setup& setup, const AccessRecord& record, const SignalRecorder& signals,
                    std::span<const Phase> phases) {
-  std::vector<std::string> names{"bus.clk",     "cpu.state",    "bus.start", "bus.address",
-                                 "bus.enables", "dram.command", "dram.oe_n", "dram.we_n"};
-  if (setup.memory.kind == MemoryKind::dram) names.pop_back();
+  std::vector<std::string> names{"bus.clk", "cpu.state", "bus.start", "bus.address"};
   for (unsigned lane = 0; lane < setup.bus.lanes; ++lane)
-    names.insert(names.begin() + 4 + lane, fmt::format("bus.address{}", lane));
-  for (unsigned lane = 0; lane < setup.bus.lanes; ++lane)
-    names.push_back(fmt::format("dram.chip{}.dq", lane));
+    names.push_back(fmt::format("bus.address{}", lane));
+  names.emplace_back("bus.enables");
+  std::vector<std::string> overview{"cpu.state"};
+  for (const MapEntry* memory : memories_used(setup, record)) {
+    const std::vector<std::string> pins = pins_of(setup, memory);
+    overview.push_back(pins.front());
+    names.insert(names.end(), pins.begin(), pins.end());
+  }
   names.insert(names.end(), {"bus.ack", "bus.ack0"});
 
   const CpuCycle end = phases.back().end;
@@ -182,8 +216,7 @@ Svg timing_diagram(const Setup& setup, const SignalRecorder& signals,
   const CpuCycle longest{kMostWordsInCloseUp / words_per_clock * setup.cpu.clock_multiple};
   const std::vector<Track> all = tracks_named(signals, names);
   const bool fits = end.count <= kMostClocks * setup.cpu.clock_multiple;
-  Svg both = Strip(setup, {}, end)
-                 .draw(fits ? all : tracks_named(signals, {"cpu.state", "dram.command"}), phases);
+  Svg both = Strip(setup, {}, end).draw(fits ? all : tracks_named(signals, overview), phases);
   if (end <= longest) return both;
 
   const auto data = std::ranges::find_if(phases, moves_data);

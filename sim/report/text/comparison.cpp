@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 
 #include "sim/report/figures/dram_figures.hpp"
 #include "sim/report/text/dram_text.hpp"
@@ -18,6 +19,15 @@ std::string flaw_of(const Totals& totals) {
                                               : "error";
   if (totals.counters.corrupted != 0) return "wrong data";
   return totals.sound() ? "" : totals.output_differs ? "differs" : "expect=";
+}
+
+/// Whether two runs of one input differ in a figure.
+template <typename Figure>
+bool differs_within_an_input(std::span<const Run* const> runs, Figure figure) {
+  std::map<const Scenario*, const Run*> first_of;
+  return std::ranges::any_of(runs, [&](const Run* run) {
+    return figure(*run) != figure(*first_of.try_emplace(run->scenario.get(), run).first->second);
+  });
 }
 
 }  // namespace
@@ -36,7 +46,7 @@ Comparison::Comparison(std::span<const Run> all_runs) : runs(all_runs), axes(run
   of_requests = of_requests && std::ranges::all_of(runs, [](const Run& run) {
                   return run.result.requests || run.result.status == Status::error;
                 });
-  if (axes.clock && (of_requests || !axes.input)) bars_show = Measure::time;
+  if (axes.clock) bars_show = Measure::time;
   if (axes.machine && !of_requests && !axes.input) bars_show = Measure::ratio;
   std::ranges::stable_sort(sound_, {}, [&](const Run* run) { return cost_of(run); });
 
@@ -127,20 +137,23 @@ std::optional<Note> Comparison::why_not_ranked() const {
   };
   if (runs.size() > 1 && work_differs())
     return because("they were cut short, or ended or printed differently.");
-  if (axes.input || axes.machine || sound_.size() < 2) return std::nullopt;
-  const RunResult& best = sound_.front()->result;
-  if (of_requests && std::ranges::any_of(sound_, [&](const Run* run) {
-        return run->result.memory.bytes != best.memory.bytes;
-      })) {
+  if ((axes.machine && !axes.input) || sound_.size() < 2) return std::nullopt;
+  if (cost_of(sound_.front()) == 0) {
+    return because(cost_of(sound_.back()) == 0 ? "none of them did any work that counts."
+                                               : "some of them did no work that counts.");
+  }
+  const auto bytes_moved = [](const Run& run) { return run.result.memory.bytes; };
+  if (of_requests && differs_within_an_input(sound_, bytes_moved)) {
     return because(
         "a request with no length is one burst, so they moved different amounts of data. Set "
         "dram.request_size to give them the same work.");
   }
-  if (axes.clock && !of_requests)
+  if (axes.clock && !axes.machine && !of_requests)
     return because("the CPU's clock is cpu.clock_multiple times the memory's, so it differs too.");
-  if (of_requests && best.requests->is_timed && std::ranges::any_of(sound_, [&](const Run* run) {
-        return trace_clock_mhz(run->setup()) != trace_clock_mhz(sound_.front()->setup());
-      })) {
+  const auto pace = [](const Run& run) {
+    return run.result.requests->is_timed ? trace_clock_mhz(run.setup()) : 0;
+  };
+  if (of_requests && differs_within_an_input(sound_, pace)) {
     return because(
         "the trace's times count clocks, so a faster clock also plays it faster. Give "
         "dram.trace_clock one value for all.");
@@ -184,7 +197,7 @@ std::string Comparison::ranking() const {
   return text;
 }
 
-bool Comparison::ranks_inputs() const { return axes.input && !walks_differ(); }
+bool Comparison::ranks_inputs() const { return axes.input && !walks_differ() && !why_not_ranked(); }
 
 std::optional<double> Comparison::times_cheapest(const Run& run) const {
   if (!run.result.sound() || cost_of(sound_.front()) == 0) return std::nullopt;

@@ -20,8 +20,8 @@ class Comparison {
     std::string flaw{};        ///< A word that stands in place of the bar.
   };
 
-  /// What the bars show and the ranking goes by. Several inputs are weighed by their cycles, one
-  /// input on several machines by each one's ratio, and one on several clocks by time.
+  /// What the bars show and the ranking goes by. One input on several machines is weighed by each
+  /// one's ratio, other runs on several clocks by time, and the rest by their cycles.
   enum class Measure : std::uint8_t { cycles, time, ratio };
 
   std::span<const Run> runs;

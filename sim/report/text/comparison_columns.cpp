@@ -6,6 +6,7 @@
 
 #include "sim/report/figures/dram_figures.hpp"
 #include "sim/report/text.hpp"
+#include "sim/report/text/memories.hpp"
 
 namespace bytelane {
 namespace {
@@ -107,7 +108,8 @@ std::vector<std::string> legend_of(const Comparison& comparison) {
   if (!comparison.of_requests) {
     text +=
         " The cycles are the sum of the base cost, extra transactions, shifting, the trap handler, "
-        "and waits for DRAM rows, refreshes and cache misses.";
+        "and waits for " +
+        wait_causes(comparison.runs) + '.';
   }
   if (comparison.ranks_inputs()) text += " 'Of least' is against the cheapest run.";
   constexpr std::array kShown = name_list("cycles", "time", "the ratio");

@@ -6,6 +6,7 @@
 #include "bytelane/cpu/lsu/fault_registers.hpp"
 #include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
+#include "sim/report/text/memories.hpp"
 
 namespace bytelane {
 namespace {
@@ -82,6 +83,19 @@ std::string rule_behind(const RunSpec& spec, const Access& access, const Verdict
   }
 }
 
+/// Says why the chips do not get an address each after all, if they do not.
+std::string per_lane_limit(const Setup& setup, const Access& access) {
+  const Address last = last_address_of(access);
+  const auto split_as = [](std::string_view reason) {
+    return fmt::format(
+        "But {}, so the access takes an ordinary transaction for each bus word there.", reason);
+  };
+  if (is_in_flash(setup, access.address)) return split_as("flash takes only one address at a time");
+  if (other_memory_at(setup, access.address) != other_memory_at(setup, last))
+    return split_as("no transaction reaches across the border of two memories");
+  return setup.cache.on() ? "But an access that goes through the cache is split as usual." : "";
+}
+
 std::string consequence(const Run& run, const Access& access, const Verdict& verdict) {
   const HandlerConfig& handler = run.setup().cpu.handler;
   if (verdict.by_program) {
@@ -92,6 +106,7 @@ std::string consequence(const Run& run, const Access& access, const Verdict& ver
   if (verdict.action == Action::fault) {
     return "Nothing emulates the access, so the run stops with memory and registers untouched.";
   }
+  if (verdict.action == Action::per_lane) return per_lane_limit(run.setup(), access);
   if (verdict.action != Action::trap) return "";
   constexpr EnumArray<HandlerMoves, std::string_view> kWays{
       "byte by byte", "in the largest aligned pieces", "a word at a time"};
@@ -101,8 +116,9 @@ std::string consequence(const Run& run, const Access& access, const Verdict& ver
              ? fmt::format("A handler ({}) then does the access in software, {}.", handler.name,
                            way)
              : fmt::format(
-                   "The machine has no handler, so that of {} does the access in software, {}.",
-                   kDefaultMachine, way);
+                   "The machine has no handler, so the policy lends it a modelled one, at the "
+                   "costs in its handler.* settings. That does the access in software, {}.",
+                   way);
 }
 
 void add_dsisr_fields(Table& table, std::uint32_t bits, const Access& access) {

@@ -170,6 +170,13 @@ std::string describe_dram(const Setup& setup) {
 std::vector<Note> dram_notes(const Run& run) {
   const RequestTotals requests = run.result.requests.value_or(RequestTotals{});
   std::vector<Note> notes;
+  if (run.result.requests && !run.setup().map.empty()) {
+    notes.push_back(
+        {"ignored-map",
+         fmt::format("A DRAM trace goes straight to the controller of {}, so the machine's memory "
+                     "map is ignored: every address is one in that DRAM.",
+                     run.setup().memory_name)});
+  }
   if (requests.wrapped != 0) {
     notes.push_back(
         {"wrapped-addresses",

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "sim/report/text.hpp"
+#include "sim/report/text/memories.hpp"
 
 namespace bytelane {
 
@@ -24,9 +25,9 @@ std::string cost_label(Cost cost, const Setup& setup) {
     case Cost::extra_transactions:
       return setup.cache.on() ? "extra look-ups and transactions" : "extra transactions";
     case Cost::memory_waits:
-      return setup.cache.on()                        ? "cache misses and memory waits"
-             : setup.memory.kind == MemoryKind::sram ? "memory waits"
-                                                     : "DRAM waits";
+      if (setup.cache.on()) return "cache misses and memory waits";
+      return setup.memory.kind == MemoryKind::dram && !has_flash(setup) ? "DRAM waits"
+                                                                        : "memory waits";
     default:
       return std::string(name_of(cost));
   }

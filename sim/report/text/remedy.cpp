@@ -21,25 +21,47 @@ bool is_libc_routine(std::string_view function) {
   return std::ranges::count(kRoutines, function.substr(start, end - start)) != 0;
 }
 
-std::string_view target_of(const Setup& setup) {
-  return setup.compiler.abi ? kAbis[*setup.compiler.abi].triple : "";
+/// What the compiler of an ABI does about alignment, and the options that change it.
+struct CompilerHabits {
+  std::string_view strict_option{};
+  std::string_view no_multiple_option{};
+  bool ignores_traps = false;       ///< It makes misaligned accesses even where they trap.
+  bool copies_like_a_cast = false;  ///< Its memcpy of a word is always the cast's instruction.
+};
+
+CompilerHabits habits_of(const Setup& setup) {
+  if (!setup.compiler.abi) return {};
+  switch (*setup.compiler.abi) {
+    case Abi::ppc32:
+      return {.strict_option = "-mstrict-align",
+              .no_multiple_option = "-mno-multiple",
+              .ignores_traps = true};
+    case Abi::arm:
+      return {.strict_option = "-mno-unaligned-access"};
+    case Abi::i386:
+    case Abi::x86_64:
+    case Abi::msvc_x86:
+    case Abi::msvc_x64:
+      return {.copies_like_a_cast = true};
+    default:
+      return {};
+  }
 }
 
-/// The option that stops the compiler from making misaligned accesses of its own. It is empty
+/// The option that stops the compiler from making such misaligned accesses of its own. It is empty
 /// where the compiler makes none by default, or has no such option.
-std::string_view strict_option(const Run& run) {
-  const Setup& setup = run.setup();
-  if (target_of(setup).starts_with("arm")) {
-    const bool splits = setup.cpu.rules[AccessClass::integer].action == Action::split;
-    return splits ? "-mno-unaligned-access" : "";
-  }
-  return run.spec.program || target_of(setup).starts_with("powerpc") ? "-mstrict-align" : "";
+std::string_view strict_option(const Run& run, AccessClass kind) {
+  if (kind != AccessClass::integer && kind != AccessClass::floating) return "";
+  if (run.spec.program) return "-mstrict-align";  // Every instruction set that runs here has it.
+  const CompilerHabits habits = habits_of(run.setup());
+  const bool splits =
+      kind == AccessClass::integer && run.setup().cpu.rules[kind].action == Action::split;
+  return habits.ignores_traps || splits ? habits.strict_option : "";
 }
 
 std::string remedy_for_misalignment(const Run& run, const Access& access, unsigned alignment) {
   const Site site = access.pc && !run.walk ? site_of(run, *access.pc) : Site{};
-  // Compilers use only integer instructions for data that they know may be misaligned.
-  const std::string_view option = access.kind == AccessClass::integer ? strict_option(run) : "";
+  const std::string_view option = strict_option(run, access.kind);
   if (is_libc_routine(site.function)) {
     return fmt::format(
         "This is the C library's own code, which no option of your build changes. Link a library "
@@ -48,8 +70,7 @@ std::string remedy_for_misalignment(const Run& run, const Access& access, unsign
   }
   const std::string pad =
       fmt::format("Keep the data at a multiple of {} by padding the struct or buffer", alignment);
-  // On x86, memcpy of a word compiles to the same instruction as the cast.
-  if (target_of(run.setup()).find("86") != std::string_view::npos) return pad + '.';
+  if (habits_of(run.setup()).copies_like_a_cast) return pad + '.';
   if (option.empty()) return pad + ", or copy it with memcpy in place of a cast pointer.";
   return fmt::format(
       "{}. If it must stay where it is, build with {}: without that, the compiler may make such "
@@ -83,9 +104,11 @@ std::string remedy_for(const Run& run, const Access& access, const Verdict& verd
              "with aligned accesses through a volatile pointer; memcpy may use misaligned ones.";
     case Reason::always_traps:
       if (access.kind == AccessClass::string) return "Move the bytes with plain loads and stores.";
-      return access.kind == AccessClass::multiple && target_of(run.setup()).starts_with("powerpc")
-                 ? "Use a plain load or store for each register, as GCC does with -mno-multiple."
-                 : "Use a plain load or store for each register.";
+      if (const std::string_view option = habits_of(run.setup()).no_multiple_option;
+          access.kind == AccessClass::multiple && !option.empty())
+        return fmt::format("Use a plain load or store for each register, as GCC does with {}.",
+                           option);
+      return "Use a plain load or store for each register.";
     case Reason::crosses_boundary:
       return fmt::format("Keep the data at a multiple of {}.", std::bit_ceil(access.size));
     default:

@@ -4,6 +4,7 @@
 #include "sim/report/text.hpp"
 #include "sim/report/text/caveats.hpp"
 #include "sim/report/text/dram_text.hpp"
+#include "sim/report/text/memories.hpp"
 #include "sim/report/text/notes.hpp"
 #include "sim/report/text/site_text.hpp"
 
@@ -32,8 +33,8 @@ std::string summary(const Run& run) {
                 : "");
   if (const std::int64_t cycles = r.side_effect_cycles().value_or(CpuCycle{}).count; cycles != 0) {
     add("side effects", cycles,
-        fmt::format("cycles from other cache lines and DRAM rows; the accesses themselves add {}",
-                    r.charged_cycles.count));
+        fmt::format("cycles from {}; the accesses themselves add {}",
+                    side_effect_causes(run.setup()), r.charged_cycles.count));
   }
   if (run.walk)
     add("bytes", run.walk->stride * run.walk->count,
@@ -51,12 +52,15 @@ std::string summary(const Run& run) {
   add("transactions", r.ledger.transactions,
       ratio ? fmt::format("{} if aligned", r.baseline.transactions) : "");
 
-  const auto add_memory = [&](std::string_view name, const MemoryCounters& m) {
+  const auto add_memory = [&](std::string_view name, const MemoryCounters& m, bool in_bursts) {
+    const std::string unit = in_bursts ? "bursts: " : "words: ";
     add(fmt::format("{} accesses", name), m.reads + m.writes,
-        counted(m.reads, "read") + ", " + counted(m.writes, "write"));
+        (r.other_memories.empty() ? "" : unit) + counted(m.reads, "read") + ", " +
+            counted(m.writes, "write"));
   };
-  for (const auto& [name, counters] : r.other_memories) add_memory(name, counters);
-  add_memory(run.setup().memory.kind == MemoryKind::sram ? "SRAM" : "DRAM", r.memory);
+  for (const auto& [name, counters] : r.other_memories) add_memory(name, counters, false);
+  const bool is_dram = run.setup().memory.kind == MemoryKind::dram;
+  add_memory(is_dram ? "DRAM" : "SRAM", r.memory, is_dram);
   for (Cells& row : r.energy ? dram_rows(run) : std::vector<Cells>{}) table.add(std::move(row));
   return table.text();
 }

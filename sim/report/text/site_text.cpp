@@ -4,6 +4,7 @@
 
 #include "sim/report/table.hpp"
 #include "sim/report/text.hpp"
+#include "sim/report/text/memories.hpp"
 #include "sim/report/text/program_text.hpp"
 #include "sim/report/text/sites.hpp"
 
@@ -48,7 +49,7 @@ std::string site_text(std::span<const Run* const> runs) {
     cells = {"side effects", "", ""};
     cells.insert(cells.end(), ranking.side_effects.begin(), ranking.side_effects.end());
     table.add(cells);
-    table.add_line("  what the cache lines and DRAM rows that they touch add or save");
+    table.add_line(fmt::format("  what {} add or save", side_effect_causes(first.setup())));
   }
   return ranking.heading + '\n' + table.text();
 }
