@@ -1,3 +1,7 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "sim/cli/outputs.hpp"
 #include "sim/cli/plan.hpp"
 #include "sim/config/catalog.hpp"
@@ -33,17 +37,43 @@ void add_shelf(Table& table, Shelf shelf) {
   }
 }
 
+/// Whether the key is the pattern with a word in place of its part in capitals.
+bool fills_in(std::string_view key, std::string_view pattern) {
+  const auto matches = [](const std::string& word, const std::string& part) {
+    return word == part || part == "NAME" || part == "CLASS";
+  };
+  return key != pattern && std::ranges::equal(split(key, '.'), split(pattern, '.'), matches);
+}
+
+/// The setup's settings, with those that follow from others where no file gives them.
+Settings settings_in_effect(const Setup& setup) {
+  Settings settings = setup.settings;
+  settings.set({"cpu.fetch_from_bus", {setup.cpu.fetch_from_bus ? "true" : "false"}});
+  if (setup.memory.kind == MemoryKind::dram)
+    settings.set({"dram.burst", {std::to_string(setup.memory.dram.timing.burst)}});
+  for (const MapEntry& entry : setup.map)
+    settings.set({"map." + entry.name + ".start", {fmt::format("{:#x}", entry.range.first)}});
+  return settings;
+}
+
 void add_settings(Table& table, const Options& options) {
   const Run run = plan_run(std::make_shared<Scenario>(), options);
   for (const Note& note : run.setup().notes) print_error("note: " + note.text);
-  table.add({"key", run.setup().machine_name, "meaning"});
-  for (const Key& key : all_keys()) {
-    const Setting* const value = run.setup().settings.find(key.pattern);
+  const Settings settings = settings_in_effect(run.setup());
+  const auto add = [&](std::string_view key, std::string_view meaning) {
+    const Setting* const value = settings.find(key);
     const std::string text = value != nullptr ? value->joined() : "";
     constexpr std::size_t kLongestValue = 15;
-    table.add({std::string(key.pattern),
+    table.add({std::string(key),
                text.size() > kLongestValue ? text.substr(0, kLongestValue - 3) + "..." : text,
-               std::string(key.meaning)});
+               std::string(meaning)});
+  };
+  table.add({"key", run.setup().machine_name, "meaning"});
+  for (const Key& key : all_keys()) {
+    add(key.pattern, key.meaning);
+    for (const Setting& setting : settings) {
+      if (fills_in(setting.key, key.pattern)) add(setting.key, "");
+    }
   }
 }
 

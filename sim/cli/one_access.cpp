@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <set>
 
+#include "bytelane/cpu/lsu/page_map.hpp"
 #include "sim/platform/processes.hpp"
+#include "sim/report/text/diagnosis.hpp"
+#include "sim/report/text/memories.hpp"
+#include "sim/support/error.hpp"
 #include "sim/support/interrupt.hpp"
 
 namespace bytelane {
@@ -14,7 +18,7 @@ constexpr std::size_t kMostPanels = 6;
 constexpr CpuCycle kLongestDiagram{500'000};
 
 /// Zeros would show nothing, so the memory and a store with no value get sample data.
-void play_with_samples(TraceAccess record, TraceSink& sink) {
+void play_with_samples(TraceAccess record, const Setup& setup, TraceSink& sink) {
   const Access& access = record.access;
   if (access.direction == Direction::store && access.size <= kMaxValueBytes && !record.value) {
     record.value = kSampleValue >> (64 - 8 * access.size);
@@ -23,11 +27,18 @@ void play_with_samples(TraceAccess record, TraceSink& sink) {
   std::vector<std::uint8_t> bytes(kPageBytes *
                                   blocks_touched(access.address, access.size, kPageBytes));
   for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = sample_byte(first + i);
-  sink.init(first, bytes);
+  for (std::size_t page = 0; page < bytes.size(); page += kPageBytes) {
+    if (has_memory_at(setup, first + page))
+      sink.init(first + page, std::span(bytes).subspan(page, kPageBytes));
+  }
   std::ranges::reverse(bytes);
   if (access.size > kMaxValueBytes) record.wide_value = std::span(bytes).first(access.size);
   record.line = 0;
-  sink.access(record);
+  try {
+    sink.access(record);
+  } catch (const BusError& error) {
+    fail("the {}: {}", describe(access), error.what());
+  }
 }
 
 std::optional<Incident> chosen_access(const RunResult& result) {
@@ -52,9 +63,9 @@ Reconstruction replay_of(const Incident& incident) {
 Explanation watch_access(Run& run, const Reconstruction& access, const Recordings& recordings,
                          Waveform* waveform) {
   run.spec.program.reset();
-  run.spec.workload = [access](TraceSink& sink) {
+  run.spec.workload = [access, setup = run.spec.setup](TraceSink& sink) {
     if (access.region) sink.region(*access.region);
-    play_with_samples(access.record, sink);
+    play_with_samples(access.record, *setup, sink);
   };
   Explanation seen;
   seen.preface = access.remarks;
@@ -93,6 +104,8 @@ std::vector<AccessPanel> access_panels(std::span<const Run> runs) {
              action_of(other.spec.policy) == incident->verdict.action;
     };
     if (!incident || panels.size() == kMostPanels || was_interrupted()) continue;
+    // A program's own handler may have taken an access that the modelled one could not do.
+    if (incident->verdict.by_program && !can_serve(run.setup(), incident->access)) continue;
     if (run.spec.policy == Policy::native && std::ranges::any_of(runs, does_the_same)) continue;
     if (!shown
              .emplace(incident->verdict.action, run.setup().cpu.rules[incident->access.kind].order,

@@ -49,7 +49,8 @@ TEST_F(MapReports, APageDrawsTheMemoryThatTheAccessIsIn) {
     }
     require("bytelane compare t --machine mcu.toml --html h");
   }
-  write("t", "load 1 4\n");
+  // The fault comes before the bytes beyond the memory's end are reached.
+  write("t", "load 0x20020ffe 4\n");
   EXPECT_EQ(shell("bytelane run t --machine mcu.toml --policy fault --html h").status, 3);
 }
 
@@ -92,7 +93,7 @@ TEST_F(MapReports, ADramTraceSaysThatItIgnoresTheMap) {
 
 TEST_F(MapReports, TheListOfSettingsHasTheMachinesOwnMemories) {
   EXPECT_THAT(on_mcu("list settings"),
-              AllOf(HasSubstr("map.flash.wait_states 3"), HasSubstr("map.ram.size 128 KiB"),
+              AllOf(HasSubstr("map.flash.wait_states 3"), HasSubstr("map.ram.start 0x20000000"),
                     HasSubstr("cpu.fetch_from_bus true")));
 }
 

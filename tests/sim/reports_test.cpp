@@ -241,6 +241,20 @@ TEST_F(Reporting, AWhatIfTellsWhatTheRealCoreWouldDoWithThatAccess) {
               HasSubstr("The rule of textbook itself is to raise"));
 }
 
+TEST_F(Reporting, AnUndefinedNameInCapitalsAfterAStructIsNotTakenForAVariable) {
+  for (const std::string name : {"ATTR_PK", "WIRE"}) {
+    write("s.h", "struct s { char c; int i; } " + name + ";\n");
+    EXPECT_THAT(refusal("layout s.h"), HasSubstr("-D'" + name + "="));
+  }
+  for (const std::string source :
+       {"extern struct s { int i; } UART;", "volatile struct s { int i; } UART;",
+        "struct { int i; } UART;", "struct s { int i; } A, B;",
+        "struct s { int i; }; struct s UART;"}) {
+    write("s.h", source);
+    EXPECT_EQ(shell("bytelane layout s.h").status, 0) << source;
+  }
+}
+
 TEST_F(Reporting, OnlyATerminalGetsColour) {
   const std::string command = "bytelane compare trap-vs-split";
   const auto on_terminal = [&](const std::string& environment) {

@@ -36,9 +36,9 @@ Group group_of(const VcdWriter::Name& signal) {
       name_list("state", "op", "address", "size", "misaligned", "store_data", "load_data", "pc");
   if (signal.scope.ends_with(".cpu"))
     return std::ranges::count(kOfAccess, signal.label) != 0 ? Group::cpu : Group::inside;
-  return signal.scope.ends_with(".bus")    ? Group::bus
-         : signal.scope.ends_with(".dram") ? Group::commands
-                                           : Group::lanes;
+  if (signal.scope.ends_with(".bus")) return Group::bus;
+  const bool is_of_a_chip = std::ranges::count(signal.scope, '.') > 1;
+  return is_of_a_chip || signal.label == "dq" ? Group::lanes : Group::commands;
 }
 
 std::string_view radix_of(const VcdWriter::Name& signal) {
@@ -49,11 +49,15 @@ std::string_view radix_of(const VcdWriter::Name& signal) {
   return is_count ? kDecimal : kHex;
 }
 
-/// "chip2" for a chip of the main memory, and "ram.chip2" or "flash" for another memory's parts.
-std::string part_name(const std::string& scope) {
-  constexpr std::string_view kMain = "dram.";
-  const std::string in_board = scope.substr(scope.find('.') + 1);
-  return in_board.starts_with(kMain) ? in_board.substr(kMain.size()) : in_board;
+/// "chip2 dq" for a chip of the main memory, and "ram chip2 dq" or "flash a" for another memory.
+/// GTKWave shows only what follows a name's last dot, so the name has none.
+std::string shown_name(const VcdWriter::Name& signal) {
+  std::string name = signal.scope.substr(signal.scope.find('.') + 1) + '.' + signal.label;
+  for (const std::string_view plain : {"cpu.", "bus.", "dram."}) {
+    if (name.starts_with(plain)) name.erase(0, plain.size());
+  }
+  std::ranges::replace(name, '.', ' ');
+  return name;
 }
 
 std::string signal_list(std::span<const VcdWriter::Name> signals) {
@@ -62,8 +66,7 @@ std::string signal_list(std::span<const VcdWriter::Name> signals) {
     text += fmt::format("{}\n-{}\n", kGroupStart, name_of(group));
     for (const VcdWriter::Name& signal : signals) {
       if (group_of(signal) != group) continue;
-      const std::string chip = group == Group::lanes ? part_name(signal.scope) + ' ' : "";
-      text += fmt::format("{}\n+{{{}{}}} {}.{}{}\n", radix_of(signal), chip, signal.label,
+      text += fmt::format("{}\n+{{{}}} {}.{}{}\n", radix_of(signal), shown_name(signal),
                           signal.scope, signal.label,
                           signal.width > 1 ? fmt::format("[{}:0]", signal.width - 1) : "");
     }

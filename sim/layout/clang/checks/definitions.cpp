@@ -23,6 +23,14 @@ std::string undefined_macro(const std::string& name, std::string_view taken_for)
       name, taken_for);
 }
 
+/// Whether nothing but its name says that this is a variable.
+bool is_bare_variable(CXCursor declarator) {
+  const CXType type = clang_getCursorType(declarator);
+  return declarator.kind == CXCursor_VarDecl &&
+         clang_Cursor_getStorageClass(declarator) == CX_SC_None &&
+         clang_isConstQualifiedType(type) == 0 && clang_isVolatileQualifiedType(type) == 0;
+}
+
 std::string because_of(std::string_view part, const std::string& cause) {
   return cause.starts_with("it needs") ? cause : fmt::format("it needs '{}': {}", part, cause);
 }
@@ -104,9 +112,14 @@ void Definitions::find_lost_macros(CXCursor record, CXCursor declarator) {
   // A program may not give its own variables the names that are reserved for the implementation.
   const bool is_reserved = is_variable && name.starts_with("__") && !tag.empty() &&
                            clang_Cursor_getStorageClass(declarator) == CX_SC_None;
-  if ((is_reserved || declarator_may_be_macro(name)) &&
-      !contains(unit.tokens(declarator), {name, "="}))
+  if (contains(unit.tokens(declarator), {name, "="})) return;
+  if (is_reserved || declarator_may_be_macro(name)) {
     doubts_[record] = undefined_macro(name, is_variable ? "a variable" : "a member");
+  } else if (!tag.empty() && is_in_capitals(name) && declared_with(record).size() == 1 &&
+             is_bare_variable(declarator)) {
+    doubts_[record] = undefined_macro(name, "a variable") +
+                      ". If it is a variable, declare it apart from the definition";
+  }
 }
 
 /// With a lost macro as its tag, an anonymous struct declares no member at all.

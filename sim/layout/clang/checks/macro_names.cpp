@@ -38,8 +38,7 @@ Words attribute_words_in(std::string_view name) {
 
 /// Macros are written in capitals, or in the names that are reserved for the implementation.
 bool has_macro_style(std::string_view name) {
-  return name.starts_with("__") ||
-         std::ranges::none_of(name, [](unsigned char letter) { return std::islower(letter) != 0; });
+  return name.starts_with("__") || is_in_capitals(name);
 }
 
 /// Such as PACKED, _Packed, ALIGN16 or PACK_STRUCT_END: the name says nothing else.
@@ -64,6 +63,10 @@ std::string joined_in_lower_case(TokenSpan line) {
 }
 
 }  // namespace
+
+bool is_in_capitals(std::string_view name) {
+  return std::ranges::none_of(name, [](unsigned char letter) { return std::islower(letter) != 0; });
+}
 
 bool tag_may_be_macro(std::string_view tag, std::string_view declared_name) {
   // `typedef struct _MSG_PACKED {...} msg_packed_t;` names one thing twice.

@@ -7,6 +7,8 @@
 
 namespace bytelane {
 
+bool is_in_capitals(std::string_view name);
+
 /// Where PACKED is no macro, `typedef struct PACKED {...} t;` compiles with it as the tag.
 bool tag_may_be_macro(std::string_view tag, std::string_view declared_name);
 
