@@ -15,14 +15,18 @@ class ReplacementPolicy {
     if (kind_ == Replacement::pseudo_lru) {
       by_set_[set] = (by_set_[set] & ~paths_[way].nodes) | paths_[way].away;
     } else if (kind_ == Replacement::lru) {
-      last_use_[set * ways_ + way] = (clock_ += kMostWays) | way;
+      make_newest(set, way);
     }
   }
 
   unsigned choose_victim(std::size_t set);
 
  private:
-  static constexpr std::uint64_t kMostWays = 1024;
+  /// For LRU, the ways of a set stand in a ring, in the order of their last use.
+  struct Neighbours {
+    std::uint16_t older;
+    std::uint16_t newer;
+  };
 
   /// The nodes of the pseudo-LRU tree above a way, and their values when they point away from it.
   struct Path {
@@ -30,15 +34,15 @@ class ReplacementPolicy {
     std::uint64_t away = 0;
   };
 
+  void make_newest(std::size_t set, unsigned way);
+
   Replacement kind_;
   unsigned ways_;
-  /// For pseudo-LRU, a binary tree: bit 1 is the root, and bit n has the children 2n and 2n + 1.
-  /// For round-robin, the next victim.
+  /// For LRU and round-robin, the next victim. For pseudo-LRU, a binary tree: bit 1 is the root, and
+  /// bit n has the children 2n and 2n + 1.
   std::vector<std::uint64_t> by_set_;
   std::vector<Path> paths_;
-  /// The LRU key of each line: the time of its last use in the high bits, and its way in the low.
-  std::vector<std::uint64_t> last_use_;
-  std::uint64_t clock_ = 0;
+  std::vector<Neighbours> rings_;
 };
 
 }  // namespace bytelane

@@ -106,9 +106,7 @@ void LoadStoreUnit::plan_slice() {
   const std::int64_t steps = (deadline_ - timed_until()).count / worst_step_.count;
   steps_before_deadline_ = static_cast<unsigned>(std::clamp<std::int64_t>(steps, 0, kLongestSlice));
   slice_ = is_watched() ? 0 : steps_before_deadline_;
-  takes_records_[Direction::load] = !is_watched();
-  // A partial store without byte enables is a read and a write, which a record cannot tell.
-  takes_records_[Direction::store] = !is_watched() && memories().bus.byte_enables;
+  for (const Direction direction : all_of<Direction>()) takes_records_[direction] = run_.path.takes_records(direction);
 }
 
 std::optional<LoadStoreUnit::OpenPage> LoadStoreUnit::open_page(Address page, Direction direction) {

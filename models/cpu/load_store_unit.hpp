@@ -39,8 +39,7 @@ class LoadStoreUnit {
 
   /// A store takes `bytes` and a load fills them. A fault touches neither them nor the memory.
   AccessResult execute(const Access& access, AccessBytes& bytes) {
-    if (!judge_.is_plain(access) || !takes_records_[access.direction])
-      return execute_in_full(access, bytes);
+    if (!is_recorded(access)) return execute_in_full(access, bytes);
     const PhysicalAddress physical = pages_.translate(access.address, access.direction);
     const MappedMemory& memory = memories().at(physical);
     if (access.direction == Direction::load) {
@@ -49,13 +48,16 @@ class LoadStoreUnit {
       memory.cells->write(memory.offset_of(physical), load_bytes(bytes.data()),
                           first_bytes(access.size));
     }
-    waiting_[waiting_count_++] =
-        TimingRecord::access(access.direction, physical, run_.cached(access.address))
-            .at(waiting_cycles_, 0, access.size);
-    if (waiting_count_ >= slice_) drain();
+    add_record(access, physical);
     return {};
   }
-  /// The same by the full path, whatever the access is.
+  /// For a plain load whose value nobody wants. False, with nothing done, if it is not plain.
+  bool time_only(const Access& load) {
+    if (!is_recorded(load)) return false;
+    add_record(load, pages_.translate(load.address));
+    return true;
+  }
+  /// Like execute(), but by the full path whatever the access is.
   AccessResult execute_in_full(const Access& access, AccessBytes& bytes);
 
   /// Cycles without memory traffic.
@@ -139,6 +141,14 @@ class LoadStoreUnit {
     CpuCycle extra_so_far;
   };
 
+  [[nodiscard]] bool is_recorded(const Access& access) const {
+    return judge_.is_plain(access) && takes_records_[access.direction];
+  }
+  void add_record(const Access& access, PhysicalAddress physical) {
+    waiting_[waiting_count_++] = TimingRecord::access(access.direction, physical, run_.cached(access.address))
+                                     .at(waiting_cycles_, 0, access.size);
+    if (waiting_count_ >= slice_) drain();
+  }
   void drain() {
     if (waiting_count_ != 0 || waiting_cycles_ != 0) time_waiting();
   }

@@ -9,6 +9,10 @@ namespace bytelane {
   const CpuConfig& cpu = unit_.config();
   const bool has_value = access.size <= kMaxValueBytes;
   if (!record.has_class) access.kind = cpu.class_for(access.size);
+  if (!record.needs_data() && unit_.time_only(access)) {
+    board_.cpu().keep_pace();
+    return 0;
+  }
   if (has_value) {
     store_bytes(bytes_.data(),
                 apply_byte_order(record.value.value_or(0), access.size, cpu.byte_order));

@@ -144,7 +144,8 @@ class NativeParser {
         PlainLine& line = plain_[count];
         line.end = read_plain_access(next, columns_.separator(), line.record);
         if (line.end == nullptr) break;
-        sink_.announce(line.record.access.address);
+        line.record.line = lines_.line_number() + count;
+        if (line.record.needs_data()) sink_.announce(line.record.access.address);
       }
       for (PlainLine& line : std::span(plain_).first(count)) {
         if (sink_.stopped()) return false;

@@ -17,6 +17,9 @@ struct TraceAccess {
   std::span<const std::uint8_t> wide_value{};  ///< The data of a store too wide for `value`.
   std::optional<std::uint64_t> expected{};
   std::uint64_t line = 0;  ///< The line in the trace, or 0 in a pattern.
+
+  /// A line of a trace has no use for what it loads, unless it expects a value.
+  [[nodiscard]] bool needs_data() const { return access.direction == Direction::store || expected || line == 0; }
 };
 
 inline constexpr std::uint64_t kLongestRequest = std::uint64_t{1} << 30;
@@ -36,7 +39,7 @@ class TraceSink {
  public:
   virtual ~TraceSink() = default;
 
-  /// Returns the value loaded, if the access has one.
+  /// Returns the value loaded, if the access has one and needs its data.
   virtual std::uint64_t access(TraceAccess& record) = 0;
   /// A source that reads ahead can tell of an access to come, to hide the host's cache misses.
   virtual void announce(Address /*address*/) {}

@@ -17,7 +17,7 @@ TEST_F(Installed, WorksFromAnyPrefixAndServesAnotherProject) {
 #ifndef __SANITIZE_ADDRESS__  // The library would need the sanitizers' flags.
   require("cmake -S '" BYTELANE_SOURCE
           "/docs/examples' -B b -DCMAKE_PREFIX_PATH=\"$PWD/moved é\" && cmake --build b --target "
-          "compare");
+          "compare board");
   EXPECT_THAT(shell("b/compare").out, HasSubstr("split: 13 cycles, against 7 if aligned"));
   // Two words of two clocks each, and a cycle to merge them.
   EXPECT_THAT(shell("b/board").out, HasSubstr("0x44332211: 2 transactions in 5 cycles"));

@@ -165,11 +165,11 @@ void Sequencer::run_handler(const Access& access, const Verdict& verdict, Access
   take_interrupt();
   move_in_frame(CpuState::save, Direction::store, kSaveArea, handler.saved_registers, cpu_.word);
 
-  std::array<std::uint8_t, sizeof(Bytes8)> instruction{};
-  store_bytes(instruction.data(), apply_byte_order(instruction_behind(cpu_, access),
-                                                   kInstructionBytes, cpu_.byte_order));
-  path.move_untimed(Direction::store, pages_.handler_frame() + kInstructionCopy, kInstructionBytes,
-                    instruction.data());
+  if (path.is_watched()) {
+    std::array<std::uint8_t, sizeof(Bytes8)> instruction{};
+    store_bytes(instruction.data(), apply_byte_order(instruction_behind(cpu_, access), kInstructionBytes, cpu_.byte_order));
+    path.move_untimed(Direction::store, pages_.handler_frame() + kInstructionCopy, kInstructionBytes, instruction.data());
+  }
   move_in_frame(CpuState::read_instruction, Direction::load, kInstructionCopy, 1,
                 kInstructionBytes);
   path.enter(CpuState::decode);
@@ -198,6 +198,7 @@ void Sequencer::run_handler(const Access& access, const Verdict& verdict, Access
 void Sequencer::move_in_frame(CpuState state, Direction direction, unsigned offset, unsigned count,
                               unsigned size) {
   path.enter(state);
+  if (path.takes_records(direction)) return time_in_frame(direction, offset, count, size);
   for (unsigned i = 0; i < count; ++i) {
     const PhysicalAddress first = pages_.handler_frame() + offset + std::uint64_t{i} * size;
     path.begin(0, Cost::handler);
@@ -208,6 +209,16 @@ void Sequencer::move_in_frame(CpuState state, Direction direction, unsigned offs
                 .address = first,
                 .physical = first});
   }
+}
+
+/// Nobody can see the frame's bytes, so these accesses need only be timed.
+void Sequencer::time_in_frame(Direction direction, unsigned offset, unsigned count, unsigned size) {
+  std::vector<TimingRecord>& records = frame_records_[direction][offset == kSaveArea ? 0 : 1];
+  const TimingRecord first = TimingRecord::access(direction, pages_.handler_frame() + offset, path.cache_config().on());
+  while (records.size() < count) records.push_back(first.at(0, records.size() * size, size));
+  const CpuCycle busy_before = ledger().busy();
+  path.timeline.consume(records, 0);
+  ledger().recharge(ledger().busy() - busy_before, Cost::handler);
 }
 
 void Sequencer::move_blank(Piece whole) {

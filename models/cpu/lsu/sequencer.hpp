@@ -39,6 +39,7 @@ class Sequencer {
   void run_handler(const Access& access, const Verdict& verdict, AccessBytes& bytes);
   void move_in_frame(CpuState state, Direction direction, unsigned offset, unsigned count,
                      unsigned size);
+  void time_in_frame(Direction direction, unsigned offset, unsigned count, unsigned size);
   /// Moves zeros, or reads bytes that nobody wants.
   void move_blank(Piece whole);
 
@@ -51,6 +52,8 @@ class Sequencer {
   const CpuConfig& cpu_;
   PageMap& pages_;
   const RegionMap& regions_;
+  /// Of the saved registers and of the instruction, which are the same in every trap.
+  EnumArray<Direction, std::array<std::vector<TimingRecord>, 2>> frame_records_;
 };
 
 }  // namespace bytelane
