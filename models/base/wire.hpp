@@ -8,10 +8,6 @@
 
 namespace bytelane {
 
-// The ports for a group of up to 64 wires.
-using WiresIn = sc_core::sc_in<std::uint64_t>;
-using WiresOut = sc_core::sc_out<std::uint64_t>;
-
 /// An sc_signal that tells its probe of each change, so that a waveform costs nothing for signals
 /// that stand still. It has several writers, since any module may return it to idle.
 template <typename T>
@@ -21,6 +17,8 @@ class Signal : public sc_core::sc_signal<T, sc_core::SC_UNCHECKED_WRITERS>, publ
  public:
   Signal(const std::string& name, Shape shape, T initial)
       : Base(name.c_str(), initial), Probeable(shape) {}
+
+  void write(const T& value) final { Base::write(value); }
 
   [[nodiscard]] std::string_view label() const final { return this->basename(); }
   [[nodiscard]] Level level() const final { return {this->m_cur_val}; }
@@ -64,5 +62,43 @@ class NamedWires final : public Signal<std::uint64_t> {
 
   void set(Enum value) { write(index_of(value)); }
 };
+
+/// An sc_in that keeps the address of its signal's value, and so reads it with no virtual call.
+template <typename T>
+class In final : public sc_core::sc_in<T> {
+ public:
+  using sc_core::sc_in<T>::sc_in;
+
+  [[nodiscard]] const T& read() const { return *value_; }
+
+ private:
+  void end_of_elaboration() override {
+    sc_core::sc_in<T>::end_of_elaboration();
+    value_ = &(*this)->get_data_ref();
+  }
+
+  const T* value_ = nullptr;
+};
+
+/// An sc_out that writes a Signal of ours with no virtual call.
+template <typename T>
+class Out final : public sc_core::sc_out<T> {
+ public:
+  using sc_core::sc_out<T>::sc_out;
+
+  void write(const T& value) { own_ != nullptr ? own_->write(value) : (*this)->write(value); }
+
+ private:
+  void end_of_elaboration() override {
+    sc_core::sc_out<T>::end_of_elaboration();
+    own_ = dynamic_cast<Signal<T>*>(this->get_interface());
+  }
+
+  Signal<T>* own_ = nullptr;
+};
+
+// The ports for a group of up to 64 wires.
+using WiresIn = In<std::uint64_t>;
+using WiresOut = Out<std::uint64_t>;
 
 }  // namespace bytelane

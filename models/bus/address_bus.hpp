@@ -12,7 +12,7 @@ class AddressBus : public sc_core::sc_module {
   WiresIn address{"address"};
   WiresIn beats{"beats"};  ///< 0 between transactions.
   /// One for each range, and a last one for the main memory, which gets all other addresses.
-  sc_core::sc_vector<sc_core::sc_out<bool>> selects;
+  sc_core::sc_vector<Out<bool>> selects;
 
   explicit AddressBus(const sc_core::sc_module_name& name, std::vector<AddressRange> ranges = {});
 

@@ -8,15 +8,15 @@ namespace bytelane {
 /// The ports of the module that starts transactions, and its side of the bus's protocol.
 class BusMaster final : public BusPort {
  public:
-  sc_core::sc_out<bool> start{"start"};
-  sc_core::sc_out<bool> write{"write"};
-  sc_core::sc_out<bool> same_burst{"same_burst"};
+  Out<bool> start{"start"};
+  Out<bool> write{"write"};
+  Out<bool> same_burst{"same_burst"};
   WiresOut enables{"enables"};
   WiresOut beats{"beats"};
   WiresOut write_data{"write_data"};
   // One of these for each channel.
   sc_core::sc_vector<WiresOut> addresses;
-  sc_core::sc_vector<sc_core::sc_in<bool>> acks;
+  sc_core::sc_vector<In<bool>> acks;
   sc_core::sc_vector<WiresIn> read_data;
 
   BusMaster(const BusConfig& config, ClockIn& clock);

@@ -18,15 +18,15 @@ struct BusSlot {
 /// the words of a store.
 class BusTarget {
  public:
-  sc_core::sc_in<bool> select{"select"};
-  sc_core::sc_in<bool> start{"start"};
-  sc_core::sc_in<bool> write{"write"};
-  sc_core::sc_in<bool> same_burst{"same_burst"};
+  In<bool> select{"select"};
+  In<bool> start{"start"};
+  In<bool> write{"write"};
+  In<bool> same_burst{"same_burst"};
   WiresIn enables{"enables"};
   WiresIn beats{"beats"};
   WiresIn address{"address"};
   WiresIn write_data{"write_data"};
-  sc_core::sc_out<bool> ack{"ack"};
+  Out<bool> ack{"ack"};
   WiresOut read_data{"read_data"};
 
   explicit BusTarget(const BusSlot& slot) : slot_(slot) {}

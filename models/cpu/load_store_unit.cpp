@@ -101,12 +101,13 @@ void LoadStoreUnit::set_deadline(CpuCycle deadline) {
   plan_slice();
 }
 
-/// Call it only while no record waits.
+/// Sets how many records may wait, from the deadline and the observers. None may be waiting now.
 void LoadStoreUnit::plan_slice() {
   const std::int64_t steps = (deadline_ - timed_until()).count / worst_step_.count;
   steps_before_deadline_ = static_cast<unsigned>(std::clamp<std::int64_t>(steps, 0, kLongestSlice));
   slice_ = is_watched() ? 0 : steps_before_deadline_;
-  for (const Direction direction : all_of<Direction>()) takes_records_[direction] = run_.path.takes_records(direction);
+  for (const Direction direction : all_of<Direction>())
+    takes_records_[direction] = run_.path.takes_records(direction);
 }
 
 std::optional<LoadStoreUnit::OpenPage> LoadStoreUnit::open_page(Address page, Direction direction) {

@@ -102,7 +102,10 @@ class LoadStoreUnit {
   std::optional<OpenPage> open_page(Address page, Direction direction);
   /// Times a batch that lasts for `cycles` apart from its accesses.
   void time(std::span<const TimingRecord> records, unsigned cycles);
-  PhysicalAddress physical(Address address) { return pages_.translate(address); }
+  /// Throws BusError if no memory can serve such an access.
+  PhysicalAddress physical(Address address, Direction direction = Direction::load) {
+    return pages_.translate(address, direction);
+  }
   [[nodiscard]] bool caches_instruction_at(Address address) const {
     return run_.is_cached(cpu_.instruction_cache, address);
   }
@@ -114,7 +117,7 @@ class LoadStoreUnit {
   /// Returns what the trapped access has added, as AccessResult::extra_cycles.
   CpuCycle leave_handler();
 
-  // These are exact.
+  // These time the waiting records first, so their figures are exact.
   CpuCycle now() { return timeline().ledger.now(); }
   Timeline& timeline() {
     drain();
@@ -145,8 +148,9 @@ class LoadStoreUnit {
     return judge_.is_plain(access) && takes_records_[access.direction];
   }
   void add_record(const Access& access, PhysicalAddress physical) {
-    waiting_[waiting_count_++] = TimingRecord::access(access.direction, physical, run_.cached(access.address))
-                                     .at(waiting_cycles_, 0, access.size);
+    waiting_[waiting_count_++] =
+        TimingRecord::access(access.direction, physical, run_.cached(access.address))
+            .at(waiting_cycles_, 0, access.size);
     if (waiting_count_ >= slice_) drain();
   }
   void drain() {

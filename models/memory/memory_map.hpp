@@ -35,7 +35,7 @@ struct MemoryMap {
   /// Holds the trap handler's frame, and answers every bus address that no other memory does.
   MappedMemory main;
   std::vector<MappedMemory> others;
-  /// If not, the main memory takes the CPU's pages wherever they are.
+  /// False if the main memory serves every address that the other memories leave free.
   bool main_has_fixed_place = false;
 
   [[nodiscard]] const MappedMemory& at(PhysicalAddress address) const {

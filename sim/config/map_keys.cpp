@@ -46,7 +46,7 @@ void set_map_kind(Setup& s, Value v, Word name) {
         "write kind = \"main\", and name the chips with memory = \"...\" at the top of the file");
   const auto kind = map_entry(s, v, name).kind = v.choice<MapEntry::Kind>();
   // Each other memory is a module and a scope of the waveform, by its name.
-  constexpr auto kTaken = name_list("cpu", "bus", "dram", "clock", "wires");
+  constexpr auto kTaken = name_list("cpu", "bus", "dram", "clock", "wires", "main");
   if (kind != MapEntry::Kind::main && std::ranges::count(kTaken, name) != 0)
     v.refuse(fmt::format("the board has a part named {} already; choose another name", name));
 }
@@ -84,7 +84,7 @@ constexpr std::array kMapKeys = std::to_array<Key>({
   {"map.NAME.size", "its bytes", set_map_size},
   {"map.NAME.wait_states", "further clocks for a word, or a line of flash", set_wait_states},
   {"map.NAME.line", "flash: bytes in its buffer; default 16",
-   [](Setup& s, Value v, Word w) { flash_entry(s, v, w).line = v.in_bytes().power_of_two(2, 256); }},
+   [](Setup& s, Value v, Word w) { flash_entry(s, v, w).line = v.in_bytes().power_of_two(s.bus.lanes, 256); }},
   {"map.NAME.prefetch", "flash: reads the next line ahead; default true",
    [](Setup& s, Value v, Word w) { flash_entry(s, v, w).prefetch = v.flag(); }},
 });

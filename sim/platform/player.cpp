@@ -1,6 +1,7 @@
 #include "sim/platform/player.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace bytelane {
 
@@ -9,6 +10,8 @@ namespace bytelane {
   const CpuConfig& cpu = unit_.config();
   const bool has_value = access.size <= kMaxValueBytes;
   if (!record.has_class) access.kind = cpu.class_for(access.size);
+  if (access.instruction && access.kind == AccessClass::floating && !cpu.has_fpu) [[unlikely]]
+    note_missing_fpu();
   if (!record.needs_data() && unit_.time_only(access)) {
     board_.cpu().keep_pace();
     return 0;
@@ -33,6 +36,14 @@ namespace bytelane {
   }
   board_.cpu().keep_pace();
   return value;
+}
+
+[[gnu::noinline]] void Player::note_missing_fpu() {
+  if (std::exchange(has_noted_fpu_, true)) return;
+  note({"emulated-float", setup_.machine_name +
+                              " has no FPU, so a floating-point load or store would trap to an "
+                              "emulator. Only its access is "
+                              "counted here; a program pays handler.float_cycles too."});
 }
 
 void Player::idle(std::uint64_t cycles) {

@@ -29,11 +29,14 @@ class Player final : public TraceSink {
   RunResult finish();
 
  private:
+  void note_missing_fpu();
+
   Board& board_;
   const Setup& setup_;
   const Watchers& watchers_;
   LoadStoreUnit& unit_;
   CpuCycle last_cycle_ = board_.clock().last_cycle();
+  bool has_noted_fpu_ = false;
   AccessBytes bytes_{};
   Tally tally_{board_};
   std::optional<RequestPlayer> requests_;

@@ -48,6 +48,7 @@ class Runner final : public Environment {
     if (ending.kind == Ending::Kind::alignment_fault && ending.in_handler) {
       result.status = Status::fault;
       result.fault = last_handled_;
+      result.error = ending.cause;
       if (board_.unit().timeline().ledger.traps == 1)
         result.first_trap.reset();  // It is the fault.
     }
@@ -58,7 +59,7 @@ class Runner final : public Environment {
       result.status = Status::crashed;
       result.error = ending.cause;
     }
-    hart_.reset();  // It has the host's rounding mode.
+    hart_.reset();  // Destroying the hart restores the host's rounding mode.
     return tally_.finish();
   }
 

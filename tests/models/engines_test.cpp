@@ -148,7 +148,7 @@ std::vector<std::string> random_map(Random& random) {
           fmt::format("map.rom.start={}", kFlashPage),
           "map.rom.size=0x1000",
           fmt::format("map.rom.wait_states={}", random() % 6),
-          fmt::format("map.rom.line={}", 4 << random() % 4),
+          fmt::format("map.rom.line={}", 8 << random() % 3),
           fmt::format("map.rom.prefetch={}", random() % 2 == 0)};
 }
 

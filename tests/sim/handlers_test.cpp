@@ -105,6 +105,17 @@ TEST_F(Handlers, FirmwareThatDiesInOneHasFaultedOrCrashed) {
   }
 }
 
+TEST_F(Handlers, FirmwareThatNeverGetsPastATrapFailsUnderALimitToo) {
+  for (const char* death : {"for (;;) off++;", "__asm__(\"mret\");"}) {
+    build(kPicolibc + "-O1 ", firmware(death, kMisalignedLoad));
+    EXPECT_EQ(shell("bytelane run a.out --max-instructions 100000").status, 3) << death;
+    build(kPicolibc + "-O1 ", firmware(death, "__asm__(\"unimp\");"));
+    EXPECT_EQ(shell("bytelane run a.out --max-instructions 100000").status, 1) << death;
+  }
+  build(kPicolibc + "-O1 ", firmware("__asm__(\"ebreak\");", kMisalignedLoad));
+  EXPECT_EQ(shell("bytelane run a.out").status, 3);
+}
+
 TEST_F(Handlers, PowerPcFirmwareThatDiesInOneHasFaulted) {
   build(kPpc + kBare,
         ".globl _start\n_start: lis 3, 0x4800\nstw 3, 0x600(0)\nlfd 1, 1(1)\n",  // b .

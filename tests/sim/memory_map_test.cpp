@@ -46,6 +46,36 @@ TEST_F(MemoryMaps, AnAccessThatNoMemoryCanServeNamesItsLine) {
   EXPECT_THAT(refusal("run t --machine board.toml"), HasSubstr("flash"));
 }
 
+TEST_F(MemoryMaps, AFixedMainMemoryKeepsEveryPageAndByteThroughATrap) {
+  const std::string trace =
+      "store 0xC7FFF000 4 7\nstore 0xC7FFF800 4 9\nload 0xC0000001 4\n"
+      "load 0xC7FFF000 4 expect=7\nload 0xC7FFF800 4 expect=9\n";
+  for (const char* engine : {"fast", "pin"}) {
+    const Json result =
+        run(trace,
+            std::string(kBoard) + " --set map.sdram.size=128MiB --policy trap --engine " + engine);
+    EXPECT_EQ(result["missed_values"], "0");
+    EXPECT_EQ(result["dram.banks.0.bursts"] + ' ' + result["dram.banks.1.bursts"],
+              "4 0");  // The four bytes.
+  }
+}
+
+TEST_F(MemoryMaps, ALinuxProgramHasItsHeapAndStackInAFixedMainMemory) {
+  build(kPpc,
+        "#include <stdio.h>\n#include <stdlib.h>\nint main() { char* big = malloc(1 << 20); "
+        "big[99] = 1; puts(\"hi\"); }");
+  EXPECT_EQ(shell("bytelane run a.out --set map.m.kind=main --set map.m.start=0x10000000 --set "
+                  "map.m.size=16MiB")
+                .out,
+            "hi\n");
+}
+
+TEST_F(MemoryMaps, TheFirstStackLiesBelowASegmentAtTheEnd) {
+  build(kRv32 + kBare + "-Wl,-Ttext=0x10000000,-Tdata=0xC07FFFF8 ",
+        ".globl _start\n_start: lw a0, last\nli a7, 93\necall\n.data\nlast: .word 5\n", "a.s");
+  EXPECT_EQ(json("run a.out --machine board.toml")["exit_code"], "5");
+}
+
 TEST_F(MemoryMaps, FaultyMapsAreRefused) {
   for (const auto& [setting, cause] : {std::pair{"map.ram.start=0x1000F000", "overlap"},
                                        {"map.ram.size=100", "4096"},

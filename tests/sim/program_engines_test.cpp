@@ -109,6 +109,17 @@ TEST_F(ProgramEngines, AgreeOnRandomProgramsAndMachines) {
   }
 }
 
+TEST_F(ProgramEngines, AgreeOnHowAProgramEnds) {
+  const std::string start = ".globl _start\n_start: lw a0, 1(sp)\n";
+  build(kRv32 + kBare, start + "la t0, 1f\n1: jr t0\n", "a.s");
+  expect_agreement("a.out --machine rv32-split");
+  EXPECT_EQ(json("run a.out --machine rv32-split")["instructions"], "4");
+  build(kRv32 + kBare, start + "li t0, 0x8000\nsw a0, 4(t0)\n", "a.s");
+  expect_agreement(
+      "a.out --machine rv32-split --set map.rom.kind=flash --set map.rom.start=0x8000 --set "
+      "map.rom.size=4096");
+}
+
 TEST_F(ProgramEngines, AgreeOnTheExamples) {
   make("packet.ppc packet.rv32 checksum-fixup.rv32 doubles.ppc");
   for (const std::string run :

@@ -217,6 +217,18 @@ TEST_F(Programs, OverwrittenCodeIsDecodedAgain) {
   EXPECT_EQ(json("run a.out")["exit_code"], "10");
 }
 
+TEST_F(Programs, CodeThatHasLostItsRightsNoLongerRuns) {
+  build(kPpc, R"(#include <sys/mman.h>
+    int main() {
+      unsigned* code = mmap(0, 4096, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+      *code = 0x4E800020;  // blr
+      ((void (*)(void))code)();
+      mprotect(code, 4096, PROT_NONE);
+      ((void (*)(void))code)();
+    })");
+  EXPECT_THAT(json("run a.out")["error"], HasSubstr("no code"));
+}
+
 TEST_F(Programs, ACrashNamesItsLine) {
   for (const auto& [statement, cause] : {std::pair{"*(volatile int*)16 = 1;", "wild pointer"},
                                          {"__asm__(ILLEGAL);", "illegal instruction"},

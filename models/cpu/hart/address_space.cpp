@@ -24,19 +24,18 @@ void AddressSpace::grant(Address first, std::uint64_t size, Rights at_least) {
 }
 
 void AddressSpace::mark_code(Address first, unsigned size) {
-  for_each_page(first, size, [&](Address page) {
-    Extent& extent = code_.try_emplace(page, Extent{first, first}).first->second;
-    extent = {std::min(extent.first, first), std::max(extent.end, first + size)};
-  });
+  for (Address at = first; at < first + size; at += 2) code_[at >> kPageBits].set(halfword_of(at));
 }
 
 bool AddressSpace::holds_code(Address first, std::uint64_t size) const {
   bool found = false;
   for_each_page(first, size, [&](Address page) {
-    if (!pages_[page].watched) return;
-    const auto code = code_.find(page);
-    found = found ||
-            (code != code_.end() && first < code->second.end && first + size > code->second.first);
+    const auto code = pages_[page].traps_stores ? code_.find(page) : code_.end();
+    if (code == code_.end()) return;
+    const Address end = std::min(first + size, (page + 1) << kPageBits);
+    for (Address at = std::max(round_down(first, 2), page << kPageBits); at < end && !found;
+         at += 2)
+      found = code->second[halfword_of(at)];
   });
   return found;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <bitset>
 #include <unordered_map>
 #include <utility>
 
@@ -33,9 +33,14 @@ class AddressSpace {
     return true;
   }
 
-  /// Every store to a watched page takes the full path. True if the page was not watched before.
-  bool watch(Address address) { return !std::exchange(pages_[address >> kPageBits].watched, true); }
-  [[nodiscard]] bool watched(Address address) const { return pages_[address >> kPageBits].watched; }
+  /// Sends every store to the page through the full path, where its effects can be seen. True if
+  /// that is new.
+  bool trap_stores(Address address) {
+    return !std::exchange(pages_[address >> kPageBits].traps_stores, true);
+  }
+  [[nodiscard]] bool traps_stores(Address address) const {
+    return pages_[address >> kPageBits].traps_stores;
+  }
 
   void mark_code(Address first, unsigned size);
   [[nodiscard]] bool holds_code(Address first, std::uint64_t size) const;
@@ -44,15 +49,13 @@ class AddressSpace {
  private:
   struct Page {
     Rights rights;
-    bool watched;
-  };
-  struct Extent {
-    Address first;
-    Address end;
+    bool traps_stores;
   };
 
+  static unsigned halfword_of(Address address) { return offset_in(address, kPageBytes) / 2; }
+
   ZeroedArray<Page> pages_{kBytes >> kPageBits};
-  std::unordered_map<Address, Extent> code_;  ///< By page.
+  std::unordered_map<Address, std::bitset<kPageBytes / 2>> code_;  ///< The halfwords of each page.
 };
 
 }  // namespace bytelane

@@ -11,7 +11,8 @@ namespace bytelane {
 /// Runs of decoded instructions, by the address of their first.
 class BlockCache {
  public:
-  /// Only what remember() was told. Small enough to inline into each indirect jump.
+  /// The block at `pc`, if remember() still has it; else null. Small enough to inline into each
+  /// indirect jump.
   [[nodiscard]] const Op* recent(std::uint32_t pc) const {
     const Recent& slot = recent_[slot_of(pc)];
     return slot.pc == pc ? slot.first : nullptr;

@@ -26,8 +26,10 @@ struct Ending {
   /// How the program ended inside a trap handler, and where. `kind` then says what that makes of
   /// the run, and `pc` is the instruction that trapped.
   struct InHandler {
-    Kind how = Kind::exit;
+    enum class How : std::uint8_t { exited, halted, loops, ran_on, crashed, retraps };
+    How how = How::exited;
     std::uint32_t pc = 0;
+    std::uint64_t instructions = 0;  ///< Since the trap.
   };
   std::optional<InHandler> in_handler{};
 };

@@ -8,7 +8,7 @@ namespace bytelane {
 
 namespace {
 
-// Such an op keeps its record in place of an instruction.
+// A fetch op keeps its timing record in its word and imm fields.
 TimingRecord record_in(const Op& op) { return TimingRecord(std::uint64_t{op.imm} << 32 | op.word); }
 
 void record_fetch(Hart& hart, const Op* op, Tape tape) {

@@ -10,8 +10,12 @@ namespace bytelane {
 namespace {
 
 constexpr std::int64_t kLongestBlock = 64;
-/// A handler that runs for so many instructions without returning is taken to loop for ever.
+/// A handler that runs for so many instructions is taken never to return. If the run is cut short
+/// inside one, fewer are enough.
 constexpr std::uint64_t kLongestHandler = 10'000'000;
+constexpr std::uint64_t kLongestUnfinishedHandler = 50'000;
+/// An instruction that traps so often in a row is taken to trap for ever.
+constexpr unsigned kMostRetries = 100;
 
 void fall_through(Hart& hart, const Op* op, Tape tape) { hart.branch(op, tape); }
 
@@ -24,13 +28,11 @@ Hart::Hart(LoadStoreUnit& unit, Environment& world) : memory(unit), environment(
 Ending Hart::run(const ProgramFacts& facts) {
   facts_ = facts;
   pc = before_entry_.pc = facts.entry;
-  if (facts.tohost) memory.space.watch(*facts.tohost);
+  if (facts.tohost) memory.space.trap_stores(*facts.tohost);
   start(facts);
   while (!ending_) {
-    if (instructions_ >= facts.max_instructions) {
+    if (instructions_left() == 0) {
       ending_ = {.kind = Ending::Kind::instruction_limit, .pc = pc};
-    } else if (trap_ && instructions_ - trap_->instructions_before > kLongestHandler) {
-      ending_ = {.kind = Ending::Kind::spin, .pc = pc};
     } else if (!environment.go_on()) {
       ending_ = {.kind = Ending::Kind::interrupt, .pc = pc};
     } else {
@@ -47,23 +49,53 @@ Ending Hart::run(const ProgramFacts& facts) {
   return *ending_;
 }
 
+std::uint64_t Hart::instructions_left() const {
+  const std::uint64_t limit =
+      trap_ ? std::min(facts_.max_instructions, trap_->instructions_before + kLongestHandler)
+            : facts_.max_instructions;
+  return limit - instructions_;
+}
+
 /// Firmware parks itself in a handler when it cannot go on, so that is no orderly end.
 void Hart::judge_ending_in_handler() {
-  using enum Ending::Kind;
+  using Kind = Ending::Kind;
+  using How = Ending::InHandler::How;
   const Ending ended = *ending_;
-  if (ended.kind != exit && ended.kind != wfi && ended.kind != spin) return;
-  // riscv-tests report their own verdict, from the handler of an ecall.
-  if (ended.kind == exit && facts_.tohost && !trapped_pc_) return;
-  ending_ = {.kind = trapped_pc_ ? alignment_fault : Ending::Kind::crash,
+  const std::uint64_t instructions = instructions_ - trap_->instructions_before;
+  How how = How::ran_on;
+  switch (ended.kind) {
+    case Kind::exit:
+      // riscv-tests report their own verdict, from the handler of an ecall.
+      if (facts_.tohost && !trapped_pc_) return;
+      how = How::exited;
+      break;
+    case Kind::wfi:
+      how = How::halted;
+      break;
+    case Kind::spin:
+      how = retries_ >= kMostRetries ? How::retraps : How::loops;
+      break;
+    case Kind::crash:
+      if (!trapped_pc_) return;
+      how = How::crashed;
+      break;
+    case Kind::instruction_limit:
+    case Kind::interrupt:
+      if (instructions < kLongestUnfinishedHandler) return;
+      break;
+    case Kind::alignment_fault:
+      return;
+  }
+  ending_ = {.kind = trapped_pc_ ? Kind::alignment_fault : Kind::crash,
              .pc = static_cast<std::uint32_t>(trapped_pc_.value_or(trap_->pc)),
-             .cause = trap_->cause,
-             .in_handler = {{ended.kind, ended.pc}}};
+             .cause = how == How::crashed ? ended.cause : trap_->cause,
+             .in_handler = {{how, ended.pc, instructions}}};
 }
 
 void Hart::run_slice() {
   heed_watchers();
-  const auto steps = static_cast<std::int64_t>(std::min<std::uint64_t>(
-      facts_.max_instructions - instructions_, memory.unit.steps_before_deadline()));
+  const auto steps = static_cast<std::int64_t>(
+      std::min<std::uint64_t>(instructions_left(), memory.unit.steps_before_deadline()));
   const bool must_step = steps <= kLongestBlock;
   if (std::exchange(memory.code_is_stale, false) || must_step != stepping_) {
     before_entry_ = *current_;
@@ -163,6 +195,12 @@ Flow Hart::crash(std::string cause) {
   return Flow::leave;
 }
 
+std::string illegal_instruction_words(std::uint32_t word, std::string_view how_to_build) {
+  const bool is_blank = word == 0 || word == ~0U;
+  return fmt::format("an illegal instruction, {:#x}; {}", word,
+                     is_blank ? "that is blank memory, not code" : how_to_build);
+}
+
 Flow Hart::emulate_float() {
   const CpuCycle cycles = memory.unit.config().handler.float_cycles;
   if (cycles == CpuCycle{}) {
@@ -183,19 +221,22 @@ Flow Hart::access(Direction direction, std::uint32_t address, unsigned size, Acc
   if (!memory.space.allows(first, size, direction) && map_or_crash(access) == Flow::leave)
     return Flow::leave;
 
+  // A bus error must come before any effect, and the pages must get their frames in every engine
+  // alike.
+  for (const Address byte : {first, first + size - 1}) memory.unit.physical(byte, direction);
   memory.open_page(first, direction);  // For the accesses that follow.
   if (!counted_) return access_uncounted(access);
 
   const AccessResult result = memory.unit.execute_in_full(access, bytes);
-  const bool watched = memory.space.watched(first) || memory.space.watched(first + size - 1);
+  const bool is_trapped =
+      memory.space.traps_stores(first) || memory.space.traps_stores(first + size - 1);
   if (result.verdict.action != Action::aligned && finish_unusual(access, result) == Flow::leave)
     return Flow::leave;
-  return watched && direction == Direction::store ? finish_store(access, first) : Flow::next;
+  return is_trapped && direction == Direction::store ? finish_store(access, first) : Flow::next;
 }
 
 Flow Hart::access_uncounted(const Access& access) {
   const Address first = access.first_byte();
-  memory.unit.physical(first);  // The page gets its frame now, whether it was opened or not.
   const std::span<std::uint8_t> moved = std::span(bytes).first(access.size);
   if (access.direction == Direction::load) {
     memory.unit.peek(first, moved);
@@ -250,12 +291,18 @@ TrapRoute Hart::trap_route() {
 void Hart::enter_handler(std::string_view cause) {
   if (!trap_) trap_ = {std::string(cause), current_->pc, instructions_};
   ++trap_->depth;
+  // A handler that returns to the instruction without mending anything only gets it again.
+  const bool is_retry = current_->pc == last_trap_pc_ && instructions_ == returned_at_ + 1;
+  retries_ = is_retry ? retries_ + 1 : 0;
+  last_trap_pc_ = current_->pc;
+  if (retries_ >= kMostRetries) end(Ending::Kind::spin);
 }
 
 void Hart::return_from_handler() {
   if (!trap_) return;
   if (trapped_pc_ && trap_->depth == alignment_depth_)
     environment.note_handled(*std::exchange(trapped_pc_, {}), memory.unit.leave_handler());
+  returned_at_ = instructions_;
   if (--trap_->depth == 0) trap_.reset();
 }
 

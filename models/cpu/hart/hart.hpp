@@ -42,7 +42,7 @@ class Hart {
            memory.unit.would_interrupt({Direction::store, AccessClass::atomic, 4, address});
   }
 
-  /// Up to the last one that was executed in full, or to the end of the last slice.
+  /// Instructions executed, up to the last that ran in full or the end of the last slice.
   [[nodiscard]] std::uint64_t instructions() const { return instructions_; }
   /// Those of the counted code, without an alignment handler's.
   [[nodiscard]] std::uint64_t own_instructions() const { return own_instructions_; }
@@ -56,7 +56,7 @@ class Hart {
   /// Has the tape's records timed, so that the unit's time is exact.
   void begin_in_full(const Op* op, Tape tape);
   void finish_in_full(const Op* op, Flow flow);
-  /// An empty one, for after begin_in_full.
+  /// An empty tape, to go on with after begin_in_full.
   Tape new_tape() { return {0, records_.data()}; }
 
   void branch(const Op* op, Tape tape) {
@@ -66,7 +66,7 @@ class Hart {
   }
   void jump(const Op* op, Tape tape) {
     const Op* const target = blocks_.recent(pc);
-    if (target == nullptr || tape.cycles >= limit_) [[unlikely]]
+    if (target == nullptr || tape.cycles >= limit_ || pc == op->pc) [[unlikely]]
       return leave_by_jump(op, tape);
     target->run(*this, target, tape);
   }
@@ -88,7 +88,7 @@ class Hart {
   void enter_handler(std::string_view cause);
   void return_from_handler();
   [[nodiscard]] const ProgramFacts& facts() const { return facts_; }
-  /// Up to the current instruction.
+  /// The cycles that passed before the current instruction.
   [[nodiscard]] CpuCycle cycles_before() const {
     return memory.unit.now() - CpuCycle{counted_ ? 1 : 0};
   }
@@ -103,6 +103,7 @@ class Hart {
     std::uint64_t depth = 0;  ///< Itself, and the traps taken inside it.
   };
 
+  [[nodiscard]] std::uint64_t instructions_left() const;
   void judge_ending_in_handler();
   void run_slice();
   void heed_watchers();
@@ -119,7 +120,9 @@ class Hart {
   BlockCache blocks_;
   std::int64_t limit_ = 0;  ///< Blocks chain until the tape has so many cycles.
   bool stepping_ = false;   ///< Blocks have one instruction, and never chain.
-  bool counted_ = true;     ///< Else the code takes no time, and its accesses are in no figure.
+  /// False outside the functions of --only, where code takes no time and its accesses are in no
+  /// figure.
+  bool counted_ = true;
   bool watched_ = false;
   Op before_entry_;
   const Op* current_ = &before_entry_;
@@ -130,12 +133,18 @@ class Hart {
   std::optional<OpenTrap> trap_;
   std::optional<Address> trapped_pc_;
   std::uint64_t alignment_depth_ = 0;
+  std::uint32_t last_trap_pc_ = 0;
+  std::uint64_t returned_at_ = 0;  ///< The count of instructions at the last return from a handler.
+  unsigned retries_ = 0;
   bool ended_in_alignment_handler_ = false;
   bool passed_over_ = false;
   std::optional<Ending> ending_;
-  /// An instruction makes up to three: for its access, and for two parts of its fetch.
+  /// An instruction makes up to three records: one for its access, and two for its fetch.
   std::array<TimingRecord, 3 * kLongestSlice> records_;
 };
+
+/// The cause of a crash on an illegal instruction.
+std::string illegal_instruction_words(std::uint32_t word, std::string_view how_to_build);
 
 template <typename Machine>
 std::unique_ptr<Hart> make_hart(LoadStoreUnit& unit, Environment& world) {

@@ -29,6 +29,7 @@ bool ProgramMemory::write_value(Address address, std::uint64_t value, unsigned s
 
 void ProgramMemory::protect(Address first, std::uint64_t size, Rights rights) {
   space.set(first, size, rights);
+  if (rights < Rights::read) note_store(first, size);  // Code there can no longer run.
   const Address end = std::min(first + size, AddressSpace::kBytes);
   for (Address page = round_down(first, kPageBytes); page < end; page += kPageBytes) {
     for (const Direction direction : all_of<Direction>()) pages.close(direction, page);
@@ -37,7 +38,7 @@ void ProgramMemory::protect(Address first, std::uint64_t size, Rights rights) {
 
 void ProgramMemory::open_page(Address address, Direction direction) {
   if (pages.at(direction, static_cast<std::uint32_t>(address)).bytes != nullptr ||
-      (direction == Direction::store && space.watched(address)))
+      (direction == Direction::store && space.traps_stores(address)))
     return;
   if (const auto page = unit.open_page(round_down(address, kPageBytes), direction))
     pages.open(direction, address, *page);
@@ -48,7 +49,6 @@ void ProgramMemory::release(Address first, std::uint64_t size) {
   for (Address page = first; page < first + size; page += kPageBytes) {
     if (unit.is_placed(page)) unit.poke(page, kZeros);
   }
-  note_store(first, size);
   protect(first, size, Rights::unmapped);
 }
 
@@ -56,7 +56,7 @@ std::optional<std::uint32_t> ProgramMemory::fetch(Address address, unsigned size
   const std::optional<std::uint64_t> value = read_value(address, size);
   if (!value) return std::nullopt;
   space.mark_code(address, size);
-  if (space.watch(address)) pages.close(Direction::store, address);
+  if (space.trap_stores(address)) pages.close(Direction::store, address);
   return static_cast<std::uint32_t>(*value);
 }
 

@@ -12,9 +12,11 @@ PageMap::PageMap(MemoryMap memories, std::uint64_t capacity)
       last_frame_((capacity >> kPageBits) - 1),
       handler_frame_(in_frame(last_frame_, 0)),
       owner_(capacity >> kPageBits) {
-  take(last_frame_);
-  // The chips ignore higher address bits, so the frame can step out of another memory's way.
-  while (!is_in_main(handler_frame_)) handler_frame_ += capacity;
+  if (memories_.main_has_fixed_place) {
+    handler_frame_ = memories_.main.range.first + memories_.main.range.size - kPageBytes;
+  } else {
+    take(last_frame_);
+  }
 }
 
 std::optional<PhysicalAddress> PageMap::find(Address address) const {

@@ -20,8 +20,9 @@ struct BusError : AddressError {
 };
 
 /// Turns the CPU's addresses into the bus's. A memory with a fixed place has the same address on
-/// both. The main memory takes 4 KiB pages: each at its own address modulo the capacity, or else in
-/// the next free frame. Its last frame is kept for the trap handler.
+/// both. A main memory with none takes 4 KiB pages: each at its own address modulo the capacity, or
+/// else in the next free frame. The trap handler has the main memory's last frame, which it shares
+/// with the program only if the place is fixed.
 class PageMap {
  public:
   /// `capacity` is that of the main memory.

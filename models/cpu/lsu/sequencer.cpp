@@ -165,13 +165,7 @@ void Sequencer::run_handler(const Access& access, const Verdict& verdict, Access
   take_interrupt();
   move_in_frame(CpuState::save, Direction::store, kSaveArea, handler.saved_registers, cpu_.word);
 
-  if (path.is_watched()) {
-    std::array<std::uint8_t, sizeof(Bytes8)> instruction{};
-    store_bytes(instruction.data(), apply_byte_order(instruction_behind(cpu_, access), kInstructionBytes, cpu_.byte_order));
-    path.move_untimed(Direction::store, pages_.handler_frame() + kInstructionCopy, kInstructionBytes, instruction.data());
-  }
-  move_in_frame(CpuState::read_instruction, Direction::load, kInstructionCopy, 1,
-                kInstructionBytes);
+  read_instruction(access);
   path.enter(CpuState::decode);
   ledger().spend(handler.decode_cycles, Cost::handler);
 
@@ -195,6 +189,23 @@ void Sequencer::run_handler(const Access& access, const Verdict& verdict, Access
   ledger().spend(cpu_.trap.return_cycles, Cost::handler);
 }
 
+/// The copy stands in the frame only while it is read, so that it shows in a log or a waveform.
+void Sequencer::read_instruction(const Access& access) {
+  const PhysicalAddress place = pages_.handler_frame() + kInstructionCopy;
+  std::array<std::uint8_t, sizeof(Bytes8)> before{};
+  if (path.is_watched()) {
+    std::array<std::uint8_t, sizeof(Bytes8)> copy{};
+    store_bytes(copy.data(), apply_byte_order(instruction_behind(cpu_, access), kInstructionBytes,
+                                              cpu_.byte_order));
+    path.move_untimed(Direction::load, place, kInstructionBytes, before.data());
+    path.move_untimed(Direction::store, place, kInstructionBytes, copy.data());
+  }
+  move_in_frame(CpuState::read_instruction, Direction::load, kInstructionCopy, 1,
+                kInstructionBytes);
+  if (path.is_watched())
+    path.move_untimed(Direction::store, place, kInstructionBytes, before.data());
+}
+
 void Sequencer::move_in_frame(CpuState state, Direction direction, unsigned offset, unsigned count,
                               unsigned size) {
   path.enter(state);
@@ -202,7 +213,6 @@ void Sequencer::move_in_frame(CpuState state, Direction direction, unsigned offs
   for (unsigned i = 0; i < count; ++i) {
     const PhysicalAddress first = pages_.handler_frame() + offset + std::uint64_t{i} * size;
     path.begin(0, Cost::handler);
-    // A trace has no registers to save.
     move_blank({.direction = direction,
                 .cached = path.cache_config().on(),
                 .size = size,
@@ -211,10 +221,11 @@ void Sequencer::move_in_frame(CpuState state, Direction direction, unsigned offs
   }
 }
 
-/// Nobody can see the frame's bytes, so these accesses need only be timed.
+/// The handler leaves its frame's bytes as they are, so these accesses need only be timed.
 void Sequencer::time_in_frame(Direction direction, unsigned offset, unsigned count, unsigned size) {
   std::vector<TimingRecord>& records = frame_records_[direction][offset == kSaveArea ? 0 : 1];
-  const TimingRecord first = TimingRecord::access(direction, pages_.handler_frame() + offset, path.cache_config().on());
+  const TimingRecord first =
+      TimingRecord::access(direction, pages_.handler_frame() + offset, path.cache_config().on());
   while (records.size() < count) records.push_back(first.at(0, records.size() * size, size));
   const CpuCycle busy_before = ledger().busy();
   path.timeline.consume(records, 0);
@@ -227,7 +238,11 @@ void Sequencer::move_blank(Piece whole) {
     piece.size = size;
     piece.address += position;
     piece.physical += position;
-    Bytes8 word = 0;
+    std::array<std::uint8_t, sizeof(Bytes8)> present{};
+    if (piece.direction == Direction::store)
+      path.move_untimed(Direction::load, round_down(piece.physical, lanes()), lanes(),
+                        present.data());
+    Bytes8 word = load_bytes(present.data());
     path.move(piece, word);
   });
 }

@@ -37,10 +37,11 @@ class Sequencer {
   void rotate(const Access& access, unsigned alignment, AccessBytes& bytes);
   void take_interrupt();
   void run_handler(const Access& access, const Verdict& verdict, AccessBytes& bytes);
+  void read_instruction(const Access& access);
   void move_in_frame(CpuState state, Direction direction, unsigned offset, unsigned count,
                      unsigned size);
   void time_in_frame(Direction direction, unsigned offset, unsigned count, unsigned size);
-  /// Moves zeros, or reads bytes that nobody wants.
+  /// Reads bytes that nobody wants, or stores those that are there already.
   void move_blank(Piece whole);
 
   /// Opens an access whose base cost is that of the same access at `rounded_down`.

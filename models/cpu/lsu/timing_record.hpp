@@ -29,7 +29,7 @@ class TimingRecord {
   TimingRecord() = default;
   explicit constexpr TimingRecord(std::uint64_t bits) : bits_(bits) {}
 
-  /// Of one byte at cycle 0; at() makes the others from it.
+  /// The record of a one-byte access at cycle 0; at() gives it a cycle, an offset and a size.
   static constexpr TimingRecord access(Direction direction, PhysicalAddress address,
                                        bool is_cached) {
     return TimingRecord(address << kAddressShift | (direction == Direction::store ? kStore : 0) |
@@ -68,7 +68,7 @@ class TimingRecord {
   [[nodiscard]] constexpr Direction direction() const {
     return (bits_ & kStore) != 0 ? Direction::store : Direction::load;
   }
-  /// 0 stands for one byte.
+  /// The access's size in bytes, or 0 for one byte.
   [[nodiscard]] constexpr unsigned even_size() const { return size_field() & ~1U; }
 
  private:
@@ -76,6 +76,7 @@ class TimingRecord {
   static constexpr std::uint64_t kUncached = 1U << 15;
   static constexpr unsigned kSizeShift = 16;
   static constexpr std::uint64_t kStore = 1U << kSizeShift;
+  /// That leaves 40 bits: the largest chips hold 2^39 bytes, and a map can move them up by as much.
   static constexpr unsigned kAddressShift = 24;
 
   [[nodiscard]] constexpr unsigned size_field() const { return bits_ >> kSizeShift & 0xFF; }
@@ -85,5 +86,6 @@ class TimingRecord {
 
 /// The most steps in one batch of records. A step is a cycle or a record.
 inline constexpr unsigned kLongestSlice = 4096;
+static_assert(kLongestSlice <= TimingRecord::kMostCycles);
 
 }  // namespace bytelane

@@ -49,8 +49,8 @@ class ChannelState {
   [[nodiscard]] BusCycle earliest(CommandType type, Bank bank) const {
     if (is_for_rank(type)) return earliest_in_rank(type, rank_of(bank));
     const BankState& state = banks_[index_of(bank)];
-    return later(later(state.ready[type], ranks_[state.rank].ready[type]),
-                 groups_[state.group].ready[type]);
+    const BusCycle ready = later(state.ready[type], ranks_[state.rank].ready[type]);
+    return has_groups_ ? later(ready, groups_[state.group].ready[type]) : ready;
   }
   /// The longest that a READ makes the next READ of its bank wait.
   [[nodiscard]] BusCycle read_to_read() const;

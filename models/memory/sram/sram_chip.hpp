@@ -8,9 +8,9 @@ namespace bytelane {
 /// An asynchronous x8 static RAM. It has no clock: it follows its pins while CE# is low.
 class SramChip : public sc_core::sc_module {
  public:
-  sc_core::sc_in<bool> ce_n{"ce_n"};
-  sc_core::sc_in<bool> oe_n{"oe_n"};
-  sc_core::sc_in<bool> we_n{"we_n"};
+  In<bool> ce_n{"ce_n"};
+  In<bool> oe_n{"oe_n"};
+  In<bool> we_n{"we_n"};
   WiresIn a{"a"};
   DataPort dq{"dq"};
 

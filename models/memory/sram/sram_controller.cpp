@@ -45,7 +45,7 @@ void SramController::on_falling_edge() {
     // All channels take the same time, so only the first is counted.
     end_ = bus.first_lane() == 0
                ? timing_.serve(transaction.direction, transaction.word, transaction.beats, now)
-               : now + timing_.worst_case(transaction.beats);
+               : now + timing_.word_time() * transaction.beats;
   }
   if (now >= end_) return;
 

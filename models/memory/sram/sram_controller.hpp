@@ -13,11 +13,11 @@ class SramController : public sc_core::sc_module {
  public:
   ClockIn clock;
   BusTarget bus;
-  sc_core::sc_out<bool> oe_n{"oe_n"};
-  sc_core::sc_out<bool> we_n{"we_n"};
+  Out<bool> oe_n{"oe_n"};
+  Out<bool> we_n{"we_n"};
   WiresOut a{"a"};
   // One of these for each chip.
-  sc_core::sc_vector<sc_core::sc_out<bool>> ce_n;
+  sc_core::sc_vector<Out<bool>> ce_n;
   sc_core::sc_vector<DataPort> dq;
 
   SramController(const sc_core::sc_module_name& name, SramTiming& timing, const BusConfig& config,

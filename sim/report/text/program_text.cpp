@@ -29,11 +29,17 @@ std::string at_pc(const Run& run, Address pc) {
 }
 
 std::string handler_death(const Run& run, const Ending::InHandler& death) {
-  return fmt::format("The program's trap handler did not return: it {} {}.",
-                     death.how == Ending::Kind::exit  ? "exited"
-                     : death.how == Ending::Kind::wfi ? "halted"
-                                                      : "loops",
-                     at_pc(run, death.pc));
+  using enum Ending::InHandler::How;
+  if (death.how == retraps)
+    return "The program's trap handler returns to that instruction, which traps again and again.";
+  const std::string where = at_pc(run, death.pc);
+  return "The program's trap handler did not return: " +
+         (death.how == exited    ? fmt::format("it exited {}.", where)
+          : death.how == halted  ? fmt::format("it halted {}.", where)
+          : death.how == loops   ? fmt::format("it jumps to itself {}.", where)
+          : death.how == crashed ? fmt::format("it crashed {}: {}.", where, run.result.error)
+                                 : fmt::format("{} instructions later, the program was {}.",
+                                               death.instructions, where));
 }
 
 // Each of these is empty if the run has nothing of the kind to tell.

@@ -1,7 +1,5 @@
 #include "bytelane/cpu/isa/ppc/ppc_hart.hpp"
 
-#include <fmt/core.h>
-
 #include <cerrno>
 
 #include "bytelane/cpu/isa/ppc/encoding.hpp"
@@ -82,10 +80,8 @@ void PpcHart::write_spr(unsigned number, std::uint32_t value) {
 }
 
 Flow PpcHart::illegal() {
-  return crash(
-      fmt::format("an illegal instruction, {:#010x}; build for a 32-bit PowerPC with no AltiVec, "
-                  "as with -mcpu=750",
-                  current().word));
+  return crash(illegal_instruction_words(
+      current().word, "build for a 32-bit PowerPC with no AltiVec, as with -mcpu=750"));
 }
 
 Flow PpcHart::system_call() {

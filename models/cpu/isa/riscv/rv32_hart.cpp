@@ -1,7 +1,5 @@
 #include "bytelane/cpu/isa/riscv/rv32_hart.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cerrno>
 
@@ -103,9 +101,8 @@ bool Rv32Hart::write_csr(unsigned number, std::uint32_t value) {
 
 Flow Rv32Hart::illegal() {
   return raise(illegal_instruction, current().word,
-               fmt::format("an illegal instruction, {:#x}; build for RV32IMAC with "
-                           "-march=rv32imac -mabi=ilp32",
-                           current().word));
+               illegal_instruction_words(current().word,
+                                         "build for RV32IMAC with -march=rv32imac -mabi=ilp32"));
 }
 
 Flow Rv32Hart::ecall() {

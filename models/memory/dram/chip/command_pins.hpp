@@ -30,10 +30,10 @@ class CommandOutputs {
   static constexpr unsigned kAllRanks = ~0U;
 
   WiresOut command{"command"};
-  sc_core::sc_out<bool> reset_n{"reset_n"};
-  sc_core::sc_out<bool> cke{"cke"};
-  sc_core::sc_vector<sc_core::sc_out<bool>> cs_n;
-  sc_core::sc_vector<sc_core::sc_out<std::uint32_t>> groups;
+  Out<bool> reset_n{"reset_n"};
+  Out<bool> cke{"cke"};
+  sc_core::sc_vector<Out<bool>> cs_n;
+  sc_core::sc_vector<Out<std::uint32_t>> groups;
 
   explicit CommandOutputs(const DramConfig& dram);
   void operator()(CommandWires& wires);
@@ -51,9 +51,9 @@ class CommandOutputs {
 
 /// A chip's ports on those wires.
 struct CommandInputs {
-  sc_core::sc_in<bool> cke{"cke"};
-  sc_core::sc_vector<sc_core::sc_in<bool>> cs_n;
-  sc_core::sc_vector<sc_core::sc_in<std::uint32_t>> groups;
+  In<bool> cke{"cke"};
+  sc_core::sc_vector<In<bool>> cs_n;
+  sc_core::sc_vector<In<std::uint32_t>> groups;
 
   explicit CommandInputs(const DramConfig& dram);
   void operator()(CommandWires& wires);

@@ -11,9 +11,9 @@ namespace bytelane {
 /// broken rule is a SystemC error that names the chip and the rule.
 class SdramChip : public sc_core::sc_module {
  public:
-  sc_core::sc_in<bool> clk{"clk"};
+  In<bool> clk{"clk"};
   CommandInputs commands;
-  sc_core::sc_in<bool> dqm{"dqm"};
+  In<bool> dqm{"dqm"};
   DataPort dq{"dq"};
 
   /// `lanes` is the number of chips whose cells are interleaved with this one's.

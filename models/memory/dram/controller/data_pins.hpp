@@ -12,7 +12,7 @@ class DataPins {
  public:
   // One of these for each chip.
   sc_core::sc_vector<DataPort> dq;
-  sc_core::sc_vector<sc_core::sc_out<bool>> dqm;
+  sc_core::sc_vector<Out<bool>> dqm;
 
   DataPins(const Timing& timing, unsigned bus_lanes, unsigned first_lane, unsigned chips)
       : dq("dq", chips),
