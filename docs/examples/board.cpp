@@ -12,13 +12,15 @@ int sc_main(int /*argc*/, char* /*argv*/[]) {
   const std::uint64_t capacity = 1 << 16;
   SparseStore cells(capacity);
   SramTiming timing(/*wait_states=*/1);
+  // The textbook CPU, with no cache. Until its pins start, it reaches the timing and the cells
+  // directly.
   LoadStoreUnit unit({}, {}, Policy::split, {config, timing, cells}, capacity);
 
   Clock clock("clock", /*period_ns=*/10);
   BusWires wires("wires", config);
   Wire oe_n("oe_n", true);
   Wire we_n("we_n", true);
-  Wires a("a", 14);
+  Wires a("a", /*width=*/14);  // Each chip has a quarter of the bytes.
 
   Cpu cpu("cpu", unit);
   cpu.clock(clock);
@@ -39,7 +41,7 @@ int sc_main(int /*argc*/, char* /*argv*/[]) {
     controller.ce_n[i](lane.control);
     controller.dq[i](lane.dq);
     SramChip& chip =
-        chips.emplace_back(sc_core::sc_gen_unique_name("chip"), ChipCells(cells, i), 4);
+        chips.emplace_back(sc_core::sc_gen_unique_name("chip"), ChipCells(cells, i), config.lanes);
     chip.ce_n(lane.control);
     chip.dq(lane.dq);
     chip.oe_n(oe_n);

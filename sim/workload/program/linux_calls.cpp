@@ -71,7 +71,7 @@ LinuxCalls::Handler LinuxCalls::handler_of(std::string_view name) {
     {"umask",
                          [](Os os, In a) { return static_cast<std::int32_t>(std::exchange(os.umask_, a[0] & 0777)); }},
     // With one thread on one core, and no paging, these have nothing to do.
-    {"set_robust_list sched_yield riscv_flush_icache msync mlock munlock mlockall munlockall",
+    {"set_robust_list sched_yield cacheflush msync mlock munlock mlockall munlockall",
                          [](Os, In) { return 0; }},
     {"rseq",             [](Os os, In a) { return os.process_.write_struct(a[0], 8, {}) ? 0 : -EFAULT; }},
 

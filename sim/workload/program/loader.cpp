@@ -3,6 +3,7 @@
 #include <elf.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace bytelane {
 namespace {
@@ -59,10 +60,19 @@ Address end_of_data(const Executable& executable, AddressRange range) {
   return round_up(end, kPageBytes);
 }
 
+/// `top`, or less if a segment reaches into the page below it, where the loader puts the arguments.
+Address below_segments(const Executable& executable, Address top) {
+  for (const Executable::Segment& segment : executable.segments | std::views::reverse) {
+    if (AddressRange{segment.address, segment.size}.overlaps({top - kPageBytes, kPageBytes}))
+      top = round_down(segment.address, 16);
+  }
+  return top;
+}
+
 std::uint32_t build_stack(const Program& program, ProgramMemory& memory) {
   const DataAreas areas = data_areas(*program.executable, memory.unit.memories());
   memory.space.grant(areas.stack_first, areas.stack_end - areas.stack_first, Rights::read_write);
-  Address top = areas.stack_end;
+  Address top = below_segments(*program.executable, areas.stack_end);
   const auto push = [&](const std::string& text) {
     top -= text.size() + 1;
     memory.unit.poke(top, {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});

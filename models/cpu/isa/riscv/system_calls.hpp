@@ -61,7 +61,7 @@ inline constexpr std::array<SystemCallNumber, 329> kSystemCalls{{
   {229, "munlock"}, {230, "mlockall"}, {231, "munlockall"}, {232, "mincore"}, {233, "madvise"},
   {234, "remap_file_pages"}, {235, "mbind"}, {236, "get_mempolicy"}, {237, "set_mempolicy"},
   {238, "migrate_pages"}, {239, "move_pages"}, {240, "rt_tgsigqueueinfo"}, {241, "perf_event_open"},
-  {242, "accept4"}, {243, "recvmmsg"}, {258, "riscv_hwprobe"}, {259, "riscv_flush_icache"},
+  {242, "accept4"}, {243, "recvmmsg"}, {258, "riscv_hwprobe"}, {259, "cacheflush"},
   {260, "wait4"}, {261, "prlimit64"}, {262, "fanotify_init"}, {263, "fanotify_mark"},
   {264, "name_to_handle_at"}, {265, "open_by_handle_at"}, {266, "clock_adjtime"}, {267, "syncfs"},
   {268, "setns"}, {269, "sendmmsg"}, {270, "process_vm_readv"}, {271, "process_vm_writev"},
