@@ -63,18 +63,19 @@ class NamedWires final : public Signal<std::uint64_t> {
   void set(Enum value) { write(index_of(value)); }
 };
 
-/// An sc_in that keeps the address of its signal's value, and so reads it with no virtual call.
+/// An sc_in that reads a Signal of ours with no virtual call.
 template <typename T>
 class In final : public sc_core::sc_in<T> {
  public:
   using sc_core::sc_in<T>::sc_in;
 
-  [[nodiscard]] const T& read() const { return *value_; }
+  [[nodiscard]] const T& read() const { return value_ != nullptr ? *value_ : (*this)->read(); }
 
  private:
   void end_of_elaboration() override {
     sc_core::sc_in<T>::end_of_elaboration();
-    value_ = &(*this)->get_data_ref();
+    if (const auto* own = dynamic_cast<const Signal<T>*>(this->get_interface()))
+      value_ = &own->read();
   }
 
   const T* value_ = nullptr;

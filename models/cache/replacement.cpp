@@ -10,7 +10,8 @@ ReplacementPolicy::ReplacementPolicy(const CacheConfig& config)
   if (kind_ == Replacement::pseudo_lru && (!std::has_single_bit(ways_) || ways_ > 64))
     kind_ = Replacement::lru;
   for (std::size_t line = 0; kind_ == Replacement::lru && line < by_set_.size() * ways_; ++line) {
-    rings_.push_back({static_cast<std::uint16_t>((line + ways_ - 1) % ways_), static_cast<std::uint16_t>((line + 1) % ways_)});
+    rings_.push_back({static_cast<std::uint16_t>((line + ways_ - 1) % ways_),
+                      static_cast<std::uint16_t>((line + 1) % ways_)});
   }
   for (unsigned way = 0; kind_ == Replacement::pseudo_lru && way < ways_; ++way) {
     Path& path = paths_.emplace_back();
@@ -35,7 +36,8 @@ void ReplacementPolicy::make_newest(std::size_t set, unsigned way) {
   const auto oldest = static_cast<std::uint16_t>(by_set_[set]);
   const Neighbours own = ring[way];
   if (way == oldest) {
-    by_set_[set] = own.newer;  // The newest way stands just before the oldest, so the ring only turns.
+    by_set_[set] =
+        own.newer;  // The newest way stands just before the oldest, so the ring only turns.
     return;
   }
   ring[own.older].newer = own.newer;

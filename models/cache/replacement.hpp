@@ -38,8 +38,8 @@ class ReplacementPolicy {
 
   Replacement kind_;
   unsigned ways_;
-  /// For LRU and round-robin, the next victim. For pseudo-LRU, a binary tree: bit 1 is the root, and
-  /// bit n has the children 2n and 2n + 1.
+  /// For LRU and round-robin, the next victim. For pseudo-LRU, a binary tree: bit 1 is the root,
+  /// and bit n has the children 2n and 2n + 1.
   std::vector<std::uint64_t> by_set_;
   std::vector<Path> paths_;
   std::vector<Neighbours> rings_;

@@ -19,7 +19,9 @@ struct TraceAccess {
   std::uint64_t line = 0;  ///< The line in the trace, or 0 in a pattern.
 
   /// A line of a trace has no use for what it loads, unless it expects a value.
-  [[nodiscard]] bool needs_data() const { return access.direction == Direction::store || expected || line == 0; }
+  [[nodiscard]] bool needs_data() const {
+    return access.direction == Direction::store || expected || line == 0;
+  }
 };
 
 inline constexpr std::uint64_t kLongestRequest = std::uint64_t{1} << 30;

@@ -39,8 +39,8 @@ class DataPath {
   /// Whether anybody can tell one access from the next, so that none may be put off as a record.
   [[nodiscard]] bool is_watched() const { return wires_ != nullptr || !observers.empty(); }
 
-  /// Whether a plain access can be timed as a record. Without byte enables, a partial store is a read and
-  /// a write, which a record cannot tell.
+  /// Whether a plain access can be timed as a record. Without byte enables, a partial store is a
+  /// read and a write, which a record cannot tell.
   [[nodiscard]] bool takes_records(Direction direction) const {
     return !is_watched() && (direction == Direction::load || timeline.memories.bus.byte_enables);
   }
