@@ -18,6 +18,7 @@ BusCycle first_cycle(const MemoryConfig& memory) {
 template <typename T>
 std::vector<T> of_others(const MemoryMap& map, T MappedMemory::*member) {
   std::vector<T> values;
+  values.reserve(map.others.size());
   for (const MappedMemory& other : map.others) values.push_back(other.*member);
   return values;
 }

@@ -148,6 +148,19 @@ Run plan(const std::shared_ptr<Scenario>& scenario, const Options& options, cons
   return run;
 }
 
+/// The axes of a comparison: those of --vary, or else the scenario's, less what --set fixes.
+Settings varied_settings(const Scenarios& scenarios, const Options& options) {
+  Settings varied = settings_of(options.varied);
+  if (std::ranges::distance(varied) != std::ssize(options.varied))
+    fail("a key is varied twice; give all its values in one list");
+  if (varied.empty() && scenarios.size() == 1) varied = scenarios.front()->vary;
+  for (const Setting& fixed : settings_of(options.settings)) {
+    if (varied.take(fixed.key) && !options.varied.empty())
+      fixed.refuse("it is both set and varied; remove one");
+  }
+  return varied;
+}
+
 /// A point whose settings are refused becomes a run that has failed already.
 std::vector<Run> plan_grid(const std::shared_ptr<Scenario>& scenario, const Options& options,
                            const Choice& machine, const Choice& memory,
@@ -194,17 +207,9 @@ Run plan_run(const std::shared_ptr<Scenario>& scenario, const Options& options) 
 }
 
 std::vector<Run> plan_comparison(const Scenarios& scenarios, const Options& options) {
-  Settings varied = settings_of(options.varied);
-  if (std::ranges::distance(varied) != std::ssize(options.varied))
-    fail("a key is varied twice; give all its values in one list");
-  if (varied.empty() && scenarios.size() == 1) varied = scenarios.front()->vary;
-  for (const Setting& fixed : settings_of(options.settings)) {
-    if (varied.take(fixed.key) && !options.varied.empty())
-      fixed.refuse("it is both set and varied; remove one");
-  }
   const auto machines = choices_of(options.machines, Shelf::machines);
   const auto memories = choices_of(options.memories, Shelf::memories);
-  const std::vector<Settings> grid = grid_of(varied);
+  const std::vector<Settings> grid = grid_of(varied_settings(scenarios, options));
   std::vector<Policy> policies = policies_of(options);
   const std::size_t setups = scenarios.size() * machines.size() * memories.size() * grid.size();
   for (const auto& scenario : scenarios) {

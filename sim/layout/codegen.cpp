@@ -95,7 +95,7 @@ void Codegen::add_scalar(const Member& member, unsigned proven, WalkStep whole,
       std::min({member.natural_align, size, strict_ ? piece : cpu_.alignment_of(whole.kind, size)});
   // PowerPC GCC takes a misaligned float to be slow on every core.
   const bool may_be_misaligned =
-      !strict_ && is_handled_in_hardware(cpu_, whole.kind) && !(is_float && abi_ == Abi::ppc32);
+      !strict_ && is_handled_in_hardware(cpu_, whole.kind) && (!is_float || abi_ != Abi::ppc32);
   if (method_ == AccessMethod::cast || whole.kind == AccessClass::atomic || proven >= needed ||
       may_be_misaligned) {
     return add_pieces(whole, piece, steps);
@@ -175,7 +175,7 @@ void Codegen::add_bit_field(const ShapeField& field, unsigned record_align, Walk
   read.instructions += has_rotate_and_mask(abi_) ? 1 : 4;
   if (shares_first) steps.push_back(read);
   read.offset += step.size - unit;
-  if (shares_last && !(shares_first && step.size == unit)) steps.push_back(read);
+  if (shares_last && (!shares_first || step.size != unit)) steps.push_back(read);
   add_pieces(step, unit, steps);
 }
 

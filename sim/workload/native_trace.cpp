@@ -144,8 +144,11 @@ class NativeParser {
         PlainLine& line = plain_[count];
         line.end = read_plain_access(next, columns_.separator(), line.record);
         if (line.end == nullptr) break;
-        line.record.line = lines_.line_number() + count;
-        if (line.record.needs_data()) sink_.announce(line.record.access.address);
+        line.record.line = lines_.line_number() + count + 1;
+        const Access& access = line.record.access;
+        // A misaligned load moves its bytes even if nobody wants them.
+        if (line.record.needs_data() || offset_in(access.address, access.size) != 0)
+          sink_.announce(access.address);
       }
       for (PlainLine& line : std::span(plain_).first(count)) {
         if (sink_.stopped()) return false;

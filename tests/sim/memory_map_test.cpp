@@ -71,7 +71,7 @@ TEST_F(MemoryMaps, ALinuxProgramHasItsHeapAndStackInAFixedMainMemory) {
 }
 
 TEST_F(MemoryMaps, TheFirstStackLiesBelowASegmentAtTheEnd) {
-  build(kRv32 + kBare + "-Wl,-Ttext=0x10000000,-Tdata=0xC07FFFF8 ",
+  build(kRv32 + kBare + "-Wl,-n,-Ttext=0x10000000,-Tdata=0xC07FFFF8 ",
         ".globl _start\n_start: lw a0, last\nli a7, 93\necall\n.data\nlast: .word 5\n", "a.s");
   EXPECT_EQ(json("run a.out --machine board.toml")["exit_code"], "5");
 }

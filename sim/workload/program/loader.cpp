@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "sim/support/error.hpp"
+
 namespace bytelane {
 namespace {
 
@@ -118,7 +120,12 @@ std::uint32_t build_stack(const Program& program, ProgramMemory& memory) {
 ProgramFacts load_program(const Program& program, ProgramMemory& memory) {
   const Executable& executable = *program.executable;
   open_mapped_memories(memory);
-  load_segments(executable, memory);
+  try {
+    load_segments(executable, memory);
+  } catch (const BusError& error) {
+    fail("a segment of the program does not fit this machine: {}; link it for the map",
+         error.what());
+  }
   return {
       .entry = executable.entry,
       .stack = build_stack(program, memory),
