@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include "bytelane/cpu/hart/hart.hpp"
 #include "sim/platform/tally.hpp"
@@ -19,7 +18,7 @@ namespace {
 bool has_trap_return(const Executable& executable) {
   const auto& word = executable.isa->trap_return;
   return std::ranges::any_of(executable.segments, [&](const Executable::Segment& segment) {
-    return memmem(segment.bytes.data(), segment.bytes.size(), word.data(), word.size()) != nullptr;
+    return !std::ranges::search(segment.bytes, word).empty();
   });
 }
 
